@@ -1,0 +1,74 @@
+"""What holds for a whole table: its decimal mark, and whether NA means missing."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from .numbers import is_missing, to_numbers
+from .shapes import ReadOptions, quoted
+
+MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def settle(cells: pd.DataFrame, options: ReadOptions) -> tuple[ReadOptions, list[str]]:
+    """`options` with `decimal` and `na_is_missing` decided, and notices of what was guessed."""
+    votes = {".": 0, ",": 0}
+    doubtful: tuple[str, int, str] | None = None
+    na_among_numbers, na_among_words = False, []
+    for name, column in cells.items():
+        values = column.drop_duplicates()
+        has_na = (values == "NA").any()
+        values = values[~is_missing(values, na_is_missing=True, numeric=True)]
+        point = to_numbers(values, ".")
+        # Only a value with a mark in it can read differently.
+        marked = values.str.contains("[.,．，]").to_numpy()
+        comma = point.copy()
+        comma[marked] = to_numbers(values[marked], ",")
+        by_point, by_comma = ~np.isnan(point), ~np.isnan(comma)
+        if 2 * (by_point | by_comma).sum() <= len(values):
+            na_among_words += [name] if has_na and len(values) else []
+            continue
+        na_among_numbers |= bool(has_na)
+        votes["."] += (by_point & ~by_comma).sum()
+        votes[","] += (by_comma & ~by_point).sum()
+        either = values[by_point & by_comma & (point != comma)]
+        if options.sheet:
+            # A workbook's own numbers come with a point, whatever its author's language.
+            own = either.str.contains(".", regex=False)
+            votes["."] += own.sum()
+            either = either[~own]
+        if len(either) and not doubtful:
+            doubtful = (name, either.index[0], either.iloc[0])
+
+    notices = []
+    if options.decimal is None:
+        decimal = _likelier_mark(votes, options)
+        options = replace(options, decimal=decimal)
+        if doubtful and bool(votes["."]) == bool(votes[","]):
+            name, row, text = doubtful
+            number = to_numbers(pd.Series([text], dtype="str"), decimal)[0]
+            notices.append(
+                f"{quoted(text)} in row {row} of {quoted(name)} can be read two ways. It was read "
+                f"as {number:.15g}, with a decimal {MARK_NAMES[decimal]}. "
+                "If that is wrong, set the decimal mark."
+            )
+        elif decimal == options.delimiter:
+            notices.append("Commas within numbers were read as decimal marks: 1,5 is 1.5.")
+    if options.na_is_missing is None:
+        options = replace(options, na_is_missing=na_among_numbers)
+        if na_among_words and not na_among_numbers:
+            notices.append(
+                f"“NA” in {quoted(na_among_words[0])} was read as a category, since it never "
+                "occurs among numbers. If it means missing, say so in the reading options."
+            )
+    return options, notices
+
+
+def _likelier_mark(votes: dict[str, int], options: ReadOptions) -> str:
+    if options.sheet and votes["."]:
+        return "."
+    if votes["."] != votes[","]:
+        return max(votes, key=votes.__getitem__)
+    # Spreadsheets separate with semicolons where the comma is the decimal mark.
+    return "," if options.delimiter == ";" else "."

@@ -1,0 +1,50 @@
+"""The one number rule, and the spellings of a missing cell."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+SPREADSHEET_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
+MISSING = ["", "?", "N/A", "n/a", "NaN", "nan", "NULL", "null", *SPREADSHEET_ERRORS]
+# Among words these can be categories, as in a test result of + or -.
+MISSING_AMONG_NUMBERS = ["-", "--", "–", "—", "."]
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+)"
+    number = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return rf"^[-+−]?(?:[$€£¥] ?{number}|{number}(?: ?[$€£¥%])?)$"
+
+
+PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def to_numbers(texts: pd.Series, decimal: str) -> np.ndarray:
+    """Each text as a float, or NaN where it is not a finite number."""
+    text = pa.array(texts, pa.large_string())
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+        # Full-width digits and no-break spaces become plain. Superscripts must not: 10² is not 102.
+        text = pc.replace_substring_regex(text, r"\p{No}", "x")
+        text = pc.utf8_normalize(text, "NFKC")
+    text = pc.if_else(pc.match_substring_regex(text, PATTERNS[decimal]), text, None)
+    percent = pc.ends_with(text, "%")
+    text = pc.replace_substring_regex(text, rf"[^-−\deE{decimal}]", "")
+    text = pc.replace_substring(pc.replace_substring(text, "−", "-"), ",", ".")
+    numbers = np.asarray(pc.divide(text.cast(pa.float64()), pc.if_else(percent, 100.0, 1.0)))
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+@lru_cache(maxsize=4096)
+def parse_number(text: str, decimal: str | None = None) -> float | None:
+    """One cell as a number. With no `decimal` given, its last point or comma is the mark."""
+    decimal = decimal or ("," if text.rfind(",") > text.rfind(".") else ".")
+    number = to_numbers(pd.Series([text.strip()], dtype="str"), decimal)[0]
+    return None if np.isnan(number) else float(number)
+
+
+def is_missing(texts: pd.Series, na_is_missing: bool | None, numeric: bool = False) -> pd.Series:
+    marks = MISSING + (["NA"] if na_is_missing else [])
+    return texts.isin(marks + MISSING_AMONG_NUMBERS if numeric else marks)

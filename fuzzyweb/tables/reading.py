@@ -1,0 +1,80 @@
+"""From a file's bytes to sheets and tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fuzzyweb.errors import Refusal
+
+from .columns import column_notices
+from .conventions import settle
+from .delimited import read_delimited
+from .layout import lay_out
+from .limits import check_bytes, check_rows
+from .shapes import ReadOptions, Sheet, Table
+from .workbooks import Workbook, is_workbook
+
+DETECT = ReadOptions()
+MAX_NOTICES = 20
+
+
+def read_sheets(data: bytes, options: ReadOptions = DETECT) -> list[Sheet]:
+    """The raw grid of each visible sheet that holds something, or of `options.sheet` alone."""
+    return list(_open(data, options)[1])
+
+
+def read_table(data: bytes, options: ReadOptions = DETECT) -> Table:
+    """The table in `options.sheet`, or else in the first sheet that is more than a cover page."""
+    names, sheets = _open(data, options)
+    sheet = next(sheets)
+    if _is_cover(sheet):
+        sheet = next((other for other in sheets if not _is_cover(other)), sheet)
+    table = table_from_sheet(sheet, options)
+    notices = table.notices
+    if len(names) > 1 and options.sheet is None:
+        others = ", ".join(f"“{name}”" for name in names if name != sheet.name)
+        notices = [f"Sheet “{sheet.name}” was read. The workbook also has {others}.", *notices]
+    return replace(table, sheets=names, notices=notices)
+
+
+def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
+    cells, header_row, notices = lay_out(sheet, options.header_row)
+    check_rows(len(cells))
+    options = replace(
+        options,
+        encoding=sheet.encoding,
+        delimiter=sheet.delimiter,
+        sheet=sheet.name or None,
+        header_row=header_row,
+    )
+    options, guesses = settle(cells, options)
+    notices = guesses + notices + column_notices(cells, options)
+    if len(notices) > MAX_NOTICES:
+        notices[MAX_NOTICES - 1 :] = [f"There are {len(notices) - MAX_NOTICES + 1} more notices."]
+    return Table(cells, options, [sheet.name] if sheet.name else [], notices)
+
+
+def _open(data: bytes, options: ReadOptions) -> tuple[list[str], Iterator[Sheet]]:
+    """The names of a workbook's sheets, and at least one sheet."""
+    check_bytes(len(data), "The file is")
+    if not data:
+        raise Refusal("The file is empty.", "file")
+    if not is_workbook(data):
+        return [], iter([read_delimited(data, options)])
+    book = Workbook(data)
+    return book.names, _filled_sheets(book, options)
+
+
+def _filled_sheets(book: Workbook, options: ReadOptions) -> Iterator[Sheet]:
+    found = False
+    for name in [options.sheet] if options.sheet else book.visible:
+        sheet = book.sheet(name, options.decimal)
+        if (sheet.cells != "").any(axis=None):
+            found = True
+            yield sheet
+    if not found:
+        subject = f"Sheet “{options.sheet}”" if options.sheet else "The workbook"
+        raise Refusal(f"{subject} is empty.", "file")
+
+
+def _is_cover(sheet: Sheet) -> bool:
+    return bool(((sheet.cells != "").sum(axis=1) > 1).sum() < 2)

@@ -1,0 +1,78 @@
+"""What the reader takes and gives."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fuzzyweb.errors import Refusal
+
+# Besides spaces: the NULs of fixed-width exports, a DOS end-of-file mark and invisible marks.
+PADDING = " \t\n\r\v\f\0\x1a\xa0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. `None` means detect."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None  # as the user counts rows; 0 if there is no header
+    decimal: str | None = None
+    na_is_missing: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise Refusal("The decimal mark must be a point or a comma.", "file")
+        if self.delimiter not in (None, *",;\t| :^~"):
+            raise Refusal("The separator must be a tab, a space or one of , ; | : ^ ~", "file")
+        if self.header_row is not None and self.header_row < 0:
+            raise Refusal("The header row cannot be negative.", "file")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A raw grid of trimmed text, by the user's row number and the 0-based column position."""
+
+    name: str
+    cells: pd.DataFrame
+    encoding: str | None = None
+    delimiter: str | None = None
+    # A text file's rows may differ in length, which padding them into a grid would hide.
+    lengths: pd.Series | None = None
+
+    def place(self, row: int, column: int) -> str:
+        if not self.name:
+            return f"row {row}, column {column + 1}"
+        letters, rest = "", column + 1
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"cell {letters}{row} of sheet “{self.name}”"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Trimmed text under unique column names, by the user's row number."""
+
+    cells: pd.DataFrame
+    options: ReadOptions
+    sheets: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def grid(columns: list[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
+    """Columns of text as the cells of a `Sheet`."""
+    trimmed = (pc.utf8_trim(column, PADDING) for column in columns)
+    cells = pd.DataFrame(
+        {at: pd.array(column, dtype="str") for at, column in enumerate(trimmed)}, copy=False
+    )
+    cells.index += 1
+    return cells
+
+
+def quoted(text: str) -> str:
+    """A cell as a message shows it."""
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"

@@ -1,0 +1,118 @@
+"""Workbooks (XLSX, XLS, ODS), read by calamine."""
+
+import datetime
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+import pyarrow as pa
+import python_calamine as calamine
+
+from fuzzyweb.errors import Refusal
+
+from .limits import MAX_CELLS, check_bytes, check_grid
+from .shapes import Sheet, grid
+
+ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+# A cell takes calamine 32 bytes, and a workbook within the size limit fills fewer than this.
+MAX_SHEET_CELLS = MAX_CELLS // 10
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, COMPOUND_FILE))
+
+
+class Workbook:
+    """Reads a sheet only when it is asked for."""
+
+    def __init__(self, data: bytes) -> None:
+        with _refusing_damage():
+            if data.startswith(ZIP):
+                _check_archive(data)
+            self._book = calamine.CalamineWorkbook.from_filelike(BytesIO(data))
+        sheets = [
+            s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+        self.names = [sheet.name for sheet in sheets]
+        self.visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+
+    def sheet(self, name: str, decimal: str | None) -> Sheet:
+        if name not in self.names:
+            known = ", ".join(f"“{name}”" for name in self.names)
+            raise Refusal(f"The workbook has no sheet “{name}”. It has {known}.", "file")
+        with _refusing_damage():
+            sheet = self._book.get_sheet_by_name(name)
+            last_row, last_column = sheet.end or (0, 0)
+            check_grid(last_row + 1, last_column + 1, MAX_SHEET_CELLS)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        columns = [
+            pa.array([_text(cell, decimal or ".") for cell in column], pa.large_string())
+            for column in zip(*rows, strict=True)
+        ]
+        return Sheet(name, grid(columns))
+
+
+def _text(cell: object, decimal: str) -> str:
+    match cell:
+        case str():
+            return unicodedata.normalize("NFC", cell)
+        case float():
+            return repr(cell).removesuffix(".0").replace(".", decimal)
+        case bool():
+            return "TRUE" if cell else "FALSE"
+        case datetime.date() | datetime.time():
+            return cell.isoformat().removesuffix("T00:00:00")
+        case calamine.CellError():
+            return cell.value
+    return str(cell)
+
+
+def _check_archive(data: bytes) -> None:
+    """Calamine allots a sheet's whole rectangle at once, and aborts the process if it cannot."""
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        check_bytes(sum(part.file_size for part in archive.infolist()), "The workbook unpacks to")
+        for name in archive.namelist():
+            if "worksheets/" not in name:
+                continue
+            last_row, letters = 0, set()
+            for cell in FILLED_CELL.finditer(archive.read(name)):
+                letters.add(cell[1])
+                last_row = max(last_row, int(cell[2]))
+            last_column = max(map(_column_number, letters), default=0)
+            check_grid(last_row, last_column, MAX_SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except calamine.PasswordError as error:
+        raise Refusal(
+            "The workbook is protected by a password. Save a copy without one.", "file"
+        ) from error
+    # zipfile reports damage through all of these.
+    except (
+        calamine.CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        raise Refusal(
+            "The file is a damaged workbook, or another kind of document or archive. "
+            "Save the table again as XLSX or CSV.",
+            "file",
+        ) from error
