@@ -1,0 +1,30 @@
+"""What a column means, read from its dtype."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+
+def column_type(column: pd.Series) -> Literal["number", "ordinal", "nominal"]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "ordinal" if column.dtype.ordered else "nominal"
+    return "number" if pd.api.types.is_any_real_numeric_dtype(column.dtype) else "nominal"
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    return column.to_numpy(dtype=float, na_value=np.nan)
+
+
+def as_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each cell's position among the levels (−1 if missing), and the levels that occur."""
+    codes, levels = pd.factorize(column, sort=True)
+    return codes, pd.Index(np.asarray(levels))
+
+
+def level_names(levels: pd.Index) -> list[str]:
+    """Levels as text. A whole number reads the same whether or not its column has gaps."""
+    return [
+        str(int(level) if isinstance(level, float) and level.is_integer() else level)
+        for level in levels
+    ]

@@ -1,0 +1,10 @@
+"""How a long computation gives signs of life."""
+
+from collections.abc import Callable
+
+# Called between short pieces of work. It may raise, which cancels the computation.
+OnStep = Callable[[], None]
+
+
+def ignore(*_: object) -> None:
+    """The callback of a caller who is not watching."""
