@@ -10,6 +10,7 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from analysis.methods.blas import one_blas_thread
 from analysis.methods.clustering.fuzzifier import MAX_P, collapsed, default_p
 from analysis.methods.clustering.kernel import Sweep, threads
 from analysis.methods.clustering.rows import filled, sample_rows
@@ -61,6 +62,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         self.tol = tol
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: Any, y: None = None, *, on_step: OnStep = ignore) -> Self:
         """Find the clusters. `on_step` is called at every iteration, and may raise to cancel."""
         self._check_parameters()

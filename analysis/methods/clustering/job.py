@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.methods.blas import one_blas_thread
 from analysis.methods.clustering import evidence, validity
 from analysis.methods.clustering.cmeans import FuzzyCMeans
 from analysis.methods.clustering.describe import centre_values
@@ -52,6 +53,7 @@ class Clustering:
     unused: dict[str, str]  # why a column contributed nothing
 
 
+@one_blas_thread()
 def find_clusters(
     frame: pd.DataFrame,
     *,

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analysis.methods.blas import one_blas_thread
 from analysis.methods.clustering.rows import column_means
 
 BLOCK = 256  # a square of distances this wide stays in the cache
 
 
+@one_blas_thread()
 def silhouette_values(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Each row's (b − a)/max(a, b), from its mean distance to its own cluster and to the next.
 
