@@ -11,9 +11,14 @@ from .shapes import ReadOptions, quoted
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
-def settle(cells: pd.DataFrame, options: ReadOptions) -> tuple[ReadOptions, list[str]]:
-    """`options` with `decimal` and `na_is_missing` decided, and notices of what was guessed."""
-    votes = {".": 0, ",": 0}
+def settle(
+    cells: pd.DataFrame, options: ReadOptions, own_mark: str | None
+) -> tuple[ReadOptions, list[str]]:
+    """`options` with `decimal` and `na_is_missing` decided, and notices of what was guessed.
+
+    `own_mark` is the mark in a workbook's own numbers, which no text may outvote.
+    """
+    votes = {mark: int(mark == own_mark) for mark in ".,"}
     doubtful: tuple[str, int, str] | None = None
     na_among_numbers, na_among_words = False, []
     for name, column in cells.items():
@@ -33,17 +38,12 @@ def settle(cells: pd.DataFrame, options: ReadOptions) -> tuple[ReadOptions, list
         votes["."] += (by_point & ~by_comma).sum()
         votes[","] += (by_comma & ~by_point).sum()
         either = values[by_point & by_comma & (point != comma)]
-        if options.sheet:
-            # A workbook's own numbers come with a point, whatever its author's language.
-            own = either.str.contains(".", regex=False)
-            votes["."] += own.sum()
-            either = either[~own]
         if len(either) and not doubtful:
             doubtful = (name, either.index[0], either.iloc[0])
 
     notices = []
     if options.decimal is None:
-        decimal = _likelier_mark(votes, options)
+        decimal = own_mark or _likelier_mark(votes, options)
         options = replace(options, decimal=decimal)
         if doubtful and bool(votes["."]) == bool(votes[","]):
             name, row, text = doubtful
@@ -66,8 +66,6 @@ def settle(cells: pd.DataFrame, options: ReadOptions) -> tuple[ReadOptions, list
 
 
 def _likelier_mark(votes: dict[str, int], options: ReadOptions) -> str:
-    if options.sheet and votes["."]:
-        return "."
     if votes["."] != votes[","]:
         return max(votes, key=votes.__getitem__)
     # Spreadsheets separate with semicolons where the comma is the decimal mark.

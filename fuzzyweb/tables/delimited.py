@@ -22,22 +22,30 @@ from .shapes import PADDING, ReadOptions, Sheet, grid
 DELIMITERS = ",;\t|"
 SAMPLE_CHARACTERS = 30_000
 SAMPLE_ROWS = 200
+MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*")', re.IGNORECASE)
 QUOTED = r'"(?:[^"]++|"")*+"'
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> Sheet:
     text, encoding = _decode(data, options.encoding)
+    if text.isascii() and not encoding.lower().startswith("utf"):
+        encoding = "utf-8"  # any would do, and this is the name that people know
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip("\n\0\x1a").removeprefix("\ufeff")
     if not text.strip(PADDING):
         raise Refusal("The file is empty.", "file")
+    if MARKUP.match(text):
+        raise Refusal("This is a web page, XML or JSON. Save the table as CSV or XLSX.", "file")
     # Excel obeys a first line such as "sep=;" and does not show it as a row.
     hint = re.match(r'"?sep=([,;\t|])"?[,;\t]*\n', text)
     if hint:
         text = text[hint.end() :]
     delimiter = options.delimiter or (hint[1] if hint else _sniff(text))
-    cells, lengths = _parse(_with_sound_quotes(text, delimiter), delimiter)
-    return Sheet("", cells, encoding, delimiter, lengths)
+    try:
+        cells, lengths = _parse(_with_sound_quotes(text, delimiter), delimiter)
+    except (csv.Error, pa.ArrowInvalid) as error:
+        raise Refusal("A row is far too long. This does not look like a table.", "file") from error
+    return Sheet("", cells, encoding, delimiter, lengths=lengths)
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -89,10 +97,7 @@ def _with_sound_quotes(text: str, delimiter: str) -> str:
 
 
 def _split(text: str, delimiter: str, rows: int) -> list[list[str]]:
-    try:
-        return list(islice(csv.reader(StringIO(text), delimiter=delimiter), rows))
-    except csv.Error as error:
-        raise Refusal("A cell is far too long. This does not look like a table.", "file") from error
+    return list(islice(csv.reader(StringIO(text), delimiter=delimiter), rows))
 
 
 def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
@@ -100,10 +105,8 @@ def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
     sample = _split(text[: 40 * SAMPLE_CHARACTERS], delimiter, SAMPLE_ROWS)
     usual = Counter(len(row) for row in sample if row).most_common(1)
     width = usual[0][0] if usual else 1
-    # Line breaks may be inside quotes, so only those outside count as rows.
-    outside = re.sub(QUOTED, "", text) if text.count("\n") > 1_000_000 else ""
-    check_grid(outside.count("\n"), width)
-    del outside
+    # Refuse early where we can: a line is a row unless quotes hide some line breaks.
+    check_grid(0 if '"' in text else text.count("\n"), width)
 
     odd: dict[int, str] = {}
 

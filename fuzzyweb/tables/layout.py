@@ -8,7 +8,7 @@ import pandas as pd
 from fuzzyweb.errors import Refusal
 
 from .limits import SPARE_ROWS
-from .numbers import is_missing, to_numbers
+from .numbers import is_missing, look_like_numbers
 from .shapes import Sheet, quoted
 
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|totale|totaal):?", re.I)
@@ -25,7 +25,7 @@ def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, li
     notices = []
     if header_row is None:
         header_row = _find_header(sheet.cells.loc[rows[:SPARE_ROWS]])
-        if _are_numbers(sheet.cells.loc[header_row]).mean() > 0.5:
+        if look_like_numbers(sheet.cells.loc[header_row]).mean() > 0.5:
             notices.append(
                 f"Row {header_row} was read as the header, but holds numbers. "
                 "If the table has no header, set the header row to 0."
@@ -52,10 +52,6 @@ def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, li
     return cells, header_row, notices + (renamed if header_row else [])
 
 
-def _are_numbers(texts: pd.Series) -> np.ndarray:
-    return ~(np.isnan(to_numbers(texts, ".")) & np.isnan(to_numbers(texts, ",")))
-
-
 def _find_header(top: pd.DataFrame) -> int:
     """The first row that spans most of the table, unless a fuller row of names follows it."""
     filled = top != ""
@@ -70,7 +66,7 @@ def _find_header(top: pd.DataFrame) -> int:
     if len(fuller):
         names, below = top.loc[fuller[0]], top.loc[fuller[0] + 1 :]
         recurs = ((below == names) & (below != "")).any(axis=None)
-        if len(below) and not recurs and not _are_numbers(names).any():
+        if len(below) and not recurs and not look_like_numbers(names).any():
             return int(fuller[0])
     return first
 
@@ -87,7 +83,7 @@ def _not_data(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
         texts = foot.loc[row][foot.loc[row] != ""]
         label, apart = texts.iloc[0], len(gaps) == 1 and row >= gaps[0]
         unique = (foot[texts.index[0]] == label).sum() == 1
-        if TOTAL.fullmatch(label) and unique and _are_numbers(texts).any():
+        if TOTAL.fullmatch(label) and unique and look_like_numbers(texts).any():
             found[row] = f"a summary ({quoted(label)})"
         elif wide and len(texts) == 1 and (NOTE.match(label) or (apart and " " in label)):
             found[row] = f"a note ({quoted(label)})"
@@ -98,9 +94,11 @@ def _not_data(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
 
 def _is_units(top: pd.DataFrame) -> bool:
     """Whether the first row has no numbers, and short words above most columns of numbers."""
-    if len(top) < 4 or _are_numbers(top.iloc[0]).any():
+    if len(top) < 4 or look_like_numbers(top.iloc[0]).any():
         return False
-    below = _are_numbers(top.iloc[1:].stack()).reshape(len(top) - 1, -1)
+    if top.iloc[0].isin(["", "-", "–"]).all():  # a dash stands for "no unit"
+        return True
+    below = look_like_numbers(top.iloc[1:].stack()).reshape(len(top) - 1, -1)
     units = top.iloc[0][below.mean(axis=0) > 0.5]
     words = units[~is_missing(units, na_is_missing=True, numeric=True)]
     bracketed = words.str.fullmatch(r"\(.*\)|\[.*\]")

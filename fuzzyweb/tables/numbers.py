@@ -31,10 +31,17 @@ def to_numbers(texts: pd.Series, decimal: str) -> np.ndarray:
         text = pc.utf8_normalize(text, "NFKC")
     text = pc.if_else(pc.match_substring_regex(text, PATTERNS[decimal]), text, None)
     percent = pc.ends_with(text, "%")
-    text = pc.replace_substring_regex(text, rf"[^-−\deE{decimal}]", "")
+    ornament = rf"[^-−\deE{decimal}]"
+    if pc.any(pc.match_substring_regex(text, ornament)).as_py():  # matching is far cheaper
+        text = pc.replace_substring_regex(text, ornament, "")
     text = pc.replace_substring(pc.replace_substring(text, "−", "-"), ",", ".")
     numbers = np.asarray(pc.divide(text.cast(pa.float64()), pc.if_else(percent, 100.0, 1.0)))
     return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def look_like_numbers(texts: pd.Series) -> np.ndarray:
+    """Whether each text is a number with one decimal mark or the other."""
+    return ~(np.isnan(to_numbers(texts, ".")) & np.isnan(to_numbers(texts, ",")))
 
 
 @lru_cache(maxsize=4096)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from fuzzyweb.errors import Refusal
 
-from .columns import column_notices
 from .conventions import settle
 from .delimited import read_delimited
 from .layout import lay_out
 from .limits import check_bytes, check_rows
+from .notices import column_notices, text_notices
 from .shapes import ReadOptions, Sheet, Table
 from .workbooks import Workbook, is_workbook
 
@@ -39,6 +39,7 @@ def read_table(data: bytes, options: ReadOptions = DETECT) -> Table:
 def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
     cells, header_row, notices = lay_out(sheet, options.header_row)
     check_rows(len(cells))
+    notices = text_notices(cells, sheet, options) + notices
     options = replace(
         options,
         encoding=sheet.encoding,
@@ -46,7 +47,7 @@ def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
         sheet=sheet.name or None,
         header_row=header_row,
     )
-    options, guesses = settle(cells, options)
+    options, guesses = settle(cells, options, sheet.decimal)
     notices = guesses + notices + column_notices(cells, options)
     if len(notices) > MAX_NOTICES:
         notices[MAX_NOTICES - 1 :] = [f"There are {len(notices) - MAX_NOTICES + 1} more notices."]

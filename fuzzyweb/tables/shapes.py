@@ -40,6 +40,8 @@ class Sheet:
     cells: pd.DataFrame
     encoding: str | None = None
     delimiter: str | None = None
+    # The mark that a workbook's own numbers were written out with, if any needed one.
+    decimal: str | None = None
     # A text file's rows may differ in length, which padding them into a grid would hide.
     lengths: pd.Series | None = None
 

@@ -18,6 +18,9 @@ from .limits import MAX_CELLS, check_bytes, check_grid
 from .shapes import Sheet, grid
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# Excel wraps an encrypted XLSX in a compound file, under this name.
+ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+LOCKED = "The workbook is protected by a password. Save a copy without one."
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # A cell takes calamine 32 bytes, and a workbook within the size limit fills fewer than this.
 MAX_SHEET_CELLS = MAX_CELLS // 10
@@ -31,6 +34,8 @@ class Workbook:
     """Reads a sheet only when it is asked for."""
 
     def __init__(self, data: bytes) -> None:
+        if data.startswith(COMPOUND_FILE) and ENCRYPTED in data:
+            raise Refusal(LOCKED, "file")
         with _refusing_damage():
             if data.startswith(ZIP):
                 _check_archive(data)
@@ -46,15 +51,17 @@ class Workbook:
             known = ", ".join(f"“{name}”" for name in self.names)
             raise Refusal(f"The workbook has no sheet “{name}”. It has {known}.", "file")
         with _refusing_damage():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             check_grid(last_row + 1, last_column + 1, MAX_SHEET_CELLS)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        decimal = decimal or "."
+        fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
         columns = [
-            pa.array([_text(cell, decimal or ".") for cell in column], pa.large_string())
+            pa.array([_text(cell, decimal) for cell in column], pa.large_string())
             for column in zip(*rows, strict=True)
         ]
-        return Sheet(name, grid(columns))
+        return Sheet(name, grid(columns), decimal=decimal if fractions else None)
 
 
 def _text(cell: object, decimal: str) -> str:
@@ -98,9 +105,7 @@ def _refusing_damage() -> Iterator[None]:
     except Refusal:
         raise
     except calamine.PasswordError as error:
-        raise Refusal(
-            "The workbook is protected by a password. Save a copy without one.", "file"
-        ) from error
+        raise Refusal(LOCKED, "file") from error
     # zipfile reports damage through all of these.
     except (
         calamine.CalamineError,

@@ -1,0 +1,73 @@
+"""Telling the user what could otherwise be misread unseen."""
+
+import pandas as pd
+
+from .numbers import SPREADSHEET_ERRORS
+from .shapes import ReadOptions, Sheet, quoted
+from .tally import Tally
+
+MAX_SPELLINGS = 1_000  # a column with more is not one of categories
+
+
+def text_notices(cells: pd.DataFrame, sheet: Sheet, options: ReadOptions) -> list[str]:
+    """Guesses about a text file that only its author can check."""
+    notices = []
+    if sheet.encoding and not options.encoding and not sheet.encoding.lower().startswith("utf"):
+        columns = (column[~column.str.isascii()] for _, column in sheet.cells.items())
+        accented = next((column for column in columns if len(column)), None)
+        if accented is not None:
+            notices.append(
+                f"The file was read as {sheet.encoding} text. If {quoted(accented.iloc[0])} in "
+                f"row {accented.index[0]} is misspelt, choose another encoding."
+            )
+    if sheet.delimiter and not options.delimiter:
+        joined = [name for name in cells if ";" in name and sheet.delimiter == ","]
+        if cells.shape[1] == 1:
+            notices.append("Only one column was found. If there are more, choose the separator.")
+        elif joined:
+            notices.append(
+                f"The columns were split at commas, and one is called {quoted(joined[0])}. "
+                "If that is wrong, choose the semicolon as the separator."
+            )
+    return notices
+
+
+def column_notices(cells: pd.DataFrame, options: ReadOptions) -> list[str]:
+    notices = []
+    for name, texts in cells.items():
+        column, subject = Tally(texts, options), f"Column {quoted(name)}"
+        errors = column.texts[column.texts.isin(SPREADSHEET_ERRORS)]
+        if len(errors):
+            notices.append(
+                f"{subject} has spreadsheet errors, such as {errors.iloc[0]} in row "
+                f"{errors.index[0]}. They count as missing."
+            )
+        if column.numeric:
+            continue
+        if column.not_number and (column.mostly_numeric or column.has_units):
+            notices.append(
+                f"{subject} looks numeric, but {column.not_number}. To use it as numbers, "
+                f"leave in each cell nothing or a number such as 12{column.decimal}5."
+            )
+        elif len(column.values) <= MAX_SPELLINGS:
+            notices += _spelling_notices(column, subject)
+    return notices
+
+
+def _spelling_notices(column: Tally, subject: str) -> list[str]:
+    notices = []
+    merged = column.values[column.values != column.spellings]
+    if len(merged):
+        row = merged.index[0]
+        notices.append(
+            f"{subject} has spellings that differ only in case or spacing: {quoted(merged[row])} "
+            f"in row {row} counts as {quoted(column.spellings[row])}."
+        )
+    levels = column.spellings.drop_duplicates()
+    twins = levels[levels.str.endswith(".") & levels.str.removesuffix(".").isin(levels)]
+    if len(twins):
+        notices.append(
+            f"{subject} has both {quoted(twins.iloc[0][:-1])} and, in row {twins.index[0]}, "
+            f"{quoted(twins.iloc[0])}. They count as two categories."
+        )
+    return notices
