@@ -139,9 +139,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         if self.encoder_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)
             return self.encoder_.transform(X)
-        return validate_data(
-            self, X, reset=reset, dtype=np.float64, order="F", ensure_all_finite="allow-nan"
-        )
+        return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def _check_parameters(self) -> None:
         if not (isinstance(self.n_clusters, Integral) and self.n_clusters >= 1):

@@ -6,25 +6,23 @@ With d the squared distance from a row to a centre, and p = 1/(m − 1):
     centre      v = Σ_rows u^m·x / Σ_rows u^m
     objective   J = Σ u^m·d
 
-A missing cell drops out of every sum that it would enter.
+A missing cell, the only value for which x ≠ x, drops out of every sum that it would enter.
 """
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 import numba
 import numpy as np
 
-BLOCK = 512  # rows at a time, so that their distances and memberships stay in the cache
-PART = 4_000_000  # cells × centres in one thread's task: about half a millisecond at least
-TINY = 1e-300  # the distance of a row that lies on a centre
+from analysis.methods.clustering.power import compiled, power
 
-# Sums may be reordered, which lets them use vector instructions; NaN keeps its meaning.
-_compiled = numba.njit(
-    nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-)
+BLOCK = 256  # rows at a time, so that their distances and memberships stay in the cache
+PART = 2_000_000  # the fewest cells × centres that are worth a thread's while
+TINY = 1e-300  # the distance of a row that lies on a centre
 
 
 @contextmanager
@@ -38,13 +36,12 @@ class Sweep:
     """Passes over one matrix X of shape (n, d), for k centres and the fuzzifier m."""
 
     def __init__(self, X: np.ndarray, k: int, m: float, pool: ThreadPoolExecutor):
-        self.columns = np.ascontiguousarray(X.T).view()
-        self.columns.flags.writeable = False  # else numba compiles once for each kind of array
+        self.columns = _by_column(X)
         self.p = float(round(1 / (m - 1), 9) or 1 / (m - 1))  # 1/(1.1 − 1) must come out whole
         self.pool = pool
         # The parts depend on the data alone, so the sums are the same on any number of threads.
-        rows = BLOCK * -(-max(PART // (X.shape[1] * k), len(X) // 16, 1) // BLOCK)
-        self.parts = [(start, min(start + rows, len(X))) for start in range(0, len(X), rows)]
+        count = next((c for c in (16, 8, 4, 2) if X.size * k >= c * PART), 1)
+        self.parts = list(pairwise(len(X) * part // count for part in range(count + 1)))
         self.nowhere = np.empty((k, 0))
 
     def step(self, centres: np.ndarray) -> tuple[np.ndarray, float]:
@@ -59,11 +56,12 @@ class Sweep:
         return memberships.T, objective
 
     def _run(self, centres: np.ndarray, out: np.ndarray) -> Any:
+        def over(part: tuple[int, int]) -> tuple[np.ndarray, float]:
+            return _sweep(self.columns, part[0], part[1], centres, self.p, out)
+
         if len(self.parts) == 1:
-            return _sweep(self.columns, *self.parts[0], centres, self.p, out)
-        results = self.pool.map(
-            lambda part: _sweep(self.columns, *part, centres, self.p, out), self.parts
-        )
+            return over(self.parts[0])
+        results = self.pool.map(over, self.parts)
         return [sum(terms) for terms in zip(*results, strict=True)]
 
 
@@ -73,7 +71,18 @@ def warm_up() -> None:
         Sweep(np.eye(2), 2, 2.0, pool).step(np.eye(2))
 
 
-@_compiled
+def _by_column(X: np.ndarray) -> np.ndarray:
+    """X transposed, with each column's cells side by side in memory."""
+    columns = X.T
+    if not columns.flags.c_contiguous:
+        columns = np.empty(columns.shape)
+        for first in range(0, len(X), BLOCK):  # several times faster than one strided copy
+            columns[:, first : first + BLOCK] = X[first : first + BLOCK].T
+    columns.flags.writeable = False  # else numba compiles once for each kind of array
+    return columns
+
+
+@compiled
 def _sweep(
     columns: np.ndarray, start: int, stop: int, centres: np.ndarray, p: float, out: np.ndarray
 ) -> tuple[np.ndarray, float]:
@@ -96,7 +105,9 @@ def _sweep(
             for c in range(k):
                 v = centres[c, j]
                 for i in range(n):
-                    d[c, i] += (x[i] - v) ** 2 if x[i] == x[i] else 0.0
+                    gap = x[i] - v
+                    gap = gap if gap == gap else 0.0  # written thus, the loop is vectorised
+                    d[c, i] += gap * gap
 
         # Raise r = nearest/d rather than 1/d: r ≤ 1, so that no p can overflow.
         for i in range(n):
@@ -104,16 +115,16 @@ def _sweep(
         for c in range(k):
             for i in range(n):
                 nearest[i] = min(nearest[i], d[c, i])
-        r = d
+        r = d  # overwritten in place
         for c in range(k):
             for i in range(n):
                 r[c, i] = nearest[i] / d[c, i]
-            _power(r[c], p, n, u[c])
+            power(r[c], p, n, u[c])
             for i in range(n):
                 total[i] += u[c, i]
 
         # u^m = u·r / total^(1/p), which takes one root for each row instead of k powers.
-        _power(total, 1 / p, n, root)
+        power(total, 1 / p, n, root)
         for i in range(n):
             objective += nearest[i] / root[i]
             total[i], root[i] = 1 / total[i], 1 / root[i]
@@ -137,21 +148,7 @@ def _sweep(
     return sums, objective
 
 
-@_compiled
-def _power(base: np.ndarray, exponent: float, n: int, out: np.ndarray) -> None:
-    """out = base^exponent. `pow` is slow, so a small whole exponent multiplies instead."""
-    if exponent == int(exponent) and 1 <= exponent <= 64:
-        for i in range(n):
-            out[i] = base[i]
-        for _ in range(int(exponent) - 1):
-            for i in range(n):
-                out[i] *= base[i]
-    else:
-        for i in range(n):
-            out[i] = base[i] ** exponent
-
-
-@_compiled
+@compiled
 def _move(centres: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, float]:
     moved, furthest = np.empty(centres.shape), 0.0
     for c in range(centres.shape[0]):
