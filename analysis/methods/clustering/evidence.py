@@ -32,7 +32,7 @@ class Evidence:
     @property
     def margin(self) -> float:
         """The gap, less what luck alone can give a table of this size and kind."""
-        chance = max(0.6 / np.sqrt(self.rows), 3 * np.std(self.shuffled, ddof=1))
+        chance = max(0.7 / np.sqrt(self.rows), 4 * np.std(self.shuffled, ddof=1))
         return self.silhouette - self.shuffled_silhouette - chance
 
     @property
@@ -70,7 +70,7 @@ def shuffled_copies(
 
     Missing cells stay in place, so that cells which go missing together are not taken for groups.
     """
-    copies = [X.copy() for _ in range(np.clip(3_000 // len(X), 3, 10))]
+    copies = [X.copy() for _ in range(np.clip(8_000 // len(X), 4, 10))]
     for block in blocks:
         known = np.flatnonzero(~np.isnan(X[:, block.start]))
         for copy in copies:

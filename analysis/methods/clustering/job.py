@@ -71,6 +71,8 @@ def find_clusters(
     """
     if k is not None and not (isinstance(k, Integral) and k >= 2):
         raise Refusal("The number of clusters must be a whole number, 2 or more.", "k")
+    if not 0 <= seed < 2**32:
+        raise Refusal(f"The seed must be a whole number from 0 to {2**32 - 1:,}.", "seed")
     rng = np.random.RandomState(seed)
     step = partial(progress, 0.0, "Preparing the columns")
     encoder = Encoder(weights, scaling).fit(frame, on_step=step)

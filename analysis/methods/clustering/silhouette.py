@@ -31,6 +31,8 @@ def silhouette_values(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
                 counts[others] -= unknown.T @ member[rows]
     with np.errstate(invalid="ignore", divide="ignore"):
         means = np.where(counts > 0, sums / counts, np.inf)
+        # Equal rows come out a rounding error apart, and a ratio of two such errors is noise.
+        means[means < 1e-6 * np.max(means, where=counts > 0, initial=0)] = 0
         a = means[np.arange(len(own)), own]
         b = np.where(member, np.inf, means).min(axis=1)
         return np.nan_to_num((b - a) / np.maximum(a, b))

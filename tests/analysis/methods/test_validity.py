@@ -78,3 +78,8 @@ def test_clusters_are_matched_one_to_one_with_the_known_classes():
 def test_with_no_class_known_there_are_no_scores():
     result = compare_with_labels(np.array([0, 1]), pd.Series([None, None]))
     assert result["accuracy"] is result["ari"] is result["nmi"] is None
+
+
+def test_a_row_equal_to_the_members_of_two_clusters_has_a_silhouette_of_zero():
+    X = np.array([[0.1, 0.3]] * 3 + [[0.1, 7.7]] * 4 + [[0.1, np.nan], [5.3, 1.9]])
+    assert silhouette_values(X, np.array([0, 0, 0, 1, 1, 1, 1, 0, 2]))[7] == 0
