@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -14,6 +13,7 @@ from analysis.methods.blas import one_blas_thread
 from analysis.methods.clustering.fuzzifier import MAX_P, collapsed, default_p
 from analysis.methods.clustering.kernel import Sweep, threads
 from analysis.methods.clustering.rows import filled, sample_rows
+from analysis.methods.clustering.starts import spread_rows
 from analysis.methods.columns import column_type
 from analysis.methods.encoding import Encoder
 from analysis.methods.steps import OnStep, ignore
@@ -64,7 +64,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
 
     @one_blas_thread()
     def fit(self, X: Any, y: None = None, *, on_step: OnStep = ignore) -> Self:
-        """Find the clusters. `on_step` is called at every iteration, and may raise to cancel."""
+        """Find the clusters. `on_step` is called between iterations, and may raise to cancel."""
         self._check_parameters()
         mixed = isinstance(X, pd.DataFrame) and any(
             column_type(column) != "number" for _, column in X.items()
@@ -75,9 +75,9 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         seed = self.random_state
         rng = np.random.RandomState() if seed is None else check_random_state(seed)
         rows = sample_rows(X, SAMPLE_ROWS, self.n_clusters, rng)
-        sample = X[rows]
+        sample = np.asfortranarray(X if len(rows) == len(X) else X[rows])  # as the kernel reads it
         points = filled(sample)
-        starts, variance = self._starts(points, rng), points.var(axis=0).sum()
+        starts, variance = self._starts(points, rng), float(points.var(axis=0).sum())
 
         p = default_p(sample) if self.m is None else 0
         with threads() as pool:
@@ -115,20 +115,17 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         self, sweep: Sweep, centres: np.ndarray, still: float, on_step: OnStep
     ) -> np.ndarray:
         """Iterate until no centre's squared move reaches `still`."""
-        self.n_iter_, self.converged_ = 0, False
+        centres, self.n_iter_, self.converged_ = centres.copy(), 0, False
         while self.n_iter_ < self.max_iter and not self.converged_:
             on_step()
-            centres, shift = sweep.step(centres)
-            self.n_iter_ += 1
-            self.converged_ = bool(shift < still)
+            done, self.converged_ = sweep.advance(centres, int(self.max_iter) - self.n_iter_, still)
+            self.n_iter_ += done
         return centres
 
     def _starts(self, points: np.ndarray, rng: np.random.RandomState) -> list[np.ndarray]:
         k, width = self.n_clusters, points.shape[1]
         if isinstance(self.init, str) and self.init == "k-means++":
-            centred = points - points.mean(axis=0)  # its distances lose precision far from 0
-            picks = [kmeans_plusplus(centred, k, random_state=rng)[1] for _ in range(self.n_init)]
-            return [np.ascontiguousarray(points[rows]) for rows in picks]
+            return list(np.ascontiguousarray(points[spread_rows(points, k, self.n_init, rng)]))
         if np.shape(self.init) == (k, width):
             centres = np.array(self.init, dtype=float, order="C")
             if np.isfinite(centres).all():
@@ -139,6 +136,10 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         if self.encoder_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)
             return self.encoder_.transform(X)
+        # Checking an array that needs no conversion would take a third of a small fit.
+        ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+        if ready and not np.isinf(X).any():
+            return validate_data(self, X, reset=reset, skip_check_array=True)
         return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def _check_parameters(self) -> None:

@@ -18,7 +18,7 @@ def default_p(X: np.ndarray) -> int:
     mean(z zᵀ/‖z‖²) over the centred rows z (Yu, Cheng & Huang 2004).
     """
     z = filled(X)
-    z -= z.mean(axis=0)
+    z = z - z.mean(axis=0)
     lengths = np.linalg.norm(z, axis=1, keepdims=True)
     away = lengths[:, 0] > 1e-9 * lengths.max()
     if not away.any():

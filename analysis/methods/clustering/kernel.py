@@ -44,10 +44,16 @@ class Sweep:
         self.parts = list(pairwise(len(X) * part // count for part in range(count + 1)))
         self.nowhere = np.empty((k, 0))
 
-    def step(self, centres: np.ndarray) -> tuple[np.ndarray, float]:
-        """The next centres, and the squared distance that the fastest of them moved."""
-        sums, _ = self._run(centres, self.nowhere)
-        return _move(centres, sums)
+    def advance(self, centres: np.ndarray, most: int, still: float) -> tuple[int, bool]:
+        """Move the centres in place, by 1 to `most` iterations: how many, and whether they rest.
+
+        They rest when none's squared move reaches `still`. A small table takes many iterations
+        at once, since a call from Python costs more than one of them.
+        """
+        if len(self.parts) > 1:
+            return 1, _move(centres, self._run(centres, self.nowhere)[0]) < still
+        most = min(most, 1 + PART // (self.columns.size * len(centres)))
+        return _iterate(self.columns, centres, self.p, self.nowhere, most, still)
 
     def memberships(self, centres: np.ndarray) -> tuple[np.ndarray, float]:
         """The (n, k) memberships in these centres, and the objective."""
@@ -68,7 +74,9 @@ class Sweep:
 def warm_up() -> None:
     """Compile the kernel, or load it from numba's cache, so that no run has to wait for it."""
     with threads() as pool:
-        Sweep(np.eye(2), 2, 2.0, pool).step(np.eye(2))
+        sweep = Sweep(np.eye(2), 2, 2.0, pool)
+        sweep.advance(np.eye(2), 1, 0.0)
+        _move(np.eye(2), sweep._run(np.eye(2), sweep.nowhere)[0])
 
 
 def _by_column(X: np.ndarray) -> np.ndarray:
@@ -83,6 +91,17 @@ def _by_column(X: np.ndarray) -> np.ndarray:
 
 
 @compiled
+def _iterate(
+    columns: np.ndarray, centres: np.ndarray, p: float, nowhere: np.ndarray, most: int, still: float
+) -> tuple[int, bool]:
+    for done in range(most):
+        sums, _ = _sweep(columns, 0, columns.shape[1], centres, p, nowhere)
+        if _move(centres, sums) < still:
+            return done + 1, True
+    return most, False
+
+
+@compiled
 def _sweep(
     columns: np.ndarray, start: int, stop: int, centres: np.ndarray, p: float, out: np.ndarray
 ) -> tuple[np.ndarray, float]:
@@ -92,7 +111,7 @@ def _sweep(
     """
     k, width = centres.shape
     sums, objective = np.zeros((2, k, width)), 0.0
-    d, u = np.empty((k, BLOCK)), np.empty((k, BLOCK))
+    d, u, pull = np.empty((k, BLOCK)), np.empty((k, BLOCK)), np.empty(k)
     nearest, total, root = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
     for first in range(start, stop, BLOCK):
         n = min(BLOCK, stop - first)
@@ -132,30 +151,39 @@ def _sweep(
             if out.size:
                 for i in range(n):
                     out[c, first + i] = u[c, i] * total[i]
+            weight = 0.0
             for i in range(n):
                 u[c, i] *= total[i] * r[c, i] * root[i]
+                weight += u[c, i]
+            pull[c] = weight
 
         for j in range(width):
             x = columns[j, first : first + n]
             for c in range(k):
-                above = below = 0.0
+                above, below = 0.0, pull[c]
                 for i in range(n):
-                    known = x[i] == x[i]
-                    above += u[c, i] * (x[i] if known else 0.0)
-                    below += u[c, i] if known else 0.0
+                    above += u[c, i] * x[i]
+                if above != above:  # a cell is missing: add up again without it
+                    above = below = 0.0
+                    for i in range(n):
+                        known = x[i] == x[i]
+                        above += u[c, i] * (x[i] if known else 0.0)
+                        below += u[c, i] if known else 0.0
                 sums[0, c, j] += above
                 sums[1, c, j] += below
     return sums, objective
 
 
 @compiled
-def _move(centres: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, float]:
-    moved, furthest = np.empty(centres.shape), 0.0
+def _move(centres: np.ndarray, sums: np.ndarray) -> float:
+    """Move the centres in place, and give the squared distance that the fastest of them went."""
+    furthest = 0.0
     for c in range(centres.shape[0]):
         shift = 0.0
         for j in range(centres.shape[1]):
-            # Where no member has a value, the centre stays as it is.
-            moved[c, j] = sums[0, c, j] / sums[1, c, j] if sums[1, c, j] > 0 else centres[c, j]
-            shift += (moved[c, j] - centres[c, j]) ** 2
+            if sums[1, c, j] > 0:  # where no member has a value, the centre stays as it is
+                moved = sums[0, c, j] / sums[1, c, j]
+                shift += (moved - centres[c, j]) ** 2
+                centres[c, j] = moved
         furthest = max(furthest, shift)
-    return moved, furthest
+    return furthest

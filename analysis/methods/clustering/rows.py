@@ -13,7 +13,8 @@ def column_means(X: np.ndarray) -> np.ndarray:
 
 def filled(X: np.ndarray) -> np.ndarray:
     """X with each missing cell at its column's mean. For starts and maps, never for a fit."""
-    return np.where(np.isnan(X), column_means(X), X)
+    missing = np.isnan(X)
+    return np.where(missing, column_means(X), X) if missing.any() else X
 
 
 def distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
@@ -37,9 +38,14 @@ def sample_rows(X: np.ndarray, size: int, k: int, rng: np.random.RandomState) ->
     if len(distinct) < k:
         rows = "1 distinct row" if len(distinct) == 1 else f"{len(distinct):,} distinct rows"
         raise Refusal(f"{k:,} clusters cannot be made from {rows}. Ask for fewer.", "k")
-    chosen = np.arange(len(X))
-    if len(X) > size:
-        chosen = np.sort(np.random.default_rng(rng.randint(2**31)).choice(len(X), size, False))
+    if len(X) <= size:
+        return np.flatnonzero(~_empty(X))
+    chosen = np.sort(np.random.default_rng(rng.randint(2**31)).choice(len(X), size, False))
     sample = X[chosen]
-    chosen = chosen[~np.isnan(sample).all(axis=1)]
+    chosen = chosen[~_empty(sample)]
     return chosen if len(distinct_rows(sample, k)) == k else np.union1d(chosen, distinct)
+
+
+def _empty(X: np.ndarray) -> np.ndarray:
+    empty = np.isnan(X[:, 0])
+    return np.isnan(X).all(axis=1) if empty.any() else empty
