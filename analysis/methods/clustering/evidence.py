@@ -1,21 +1,23 @@
-"""Are the clusters real? Compare them with clusters of the same columns, each one shuffled.
+"""Are the clusters real? Compare their silhouette with that of two kinds of copy of the table.
 
-Shuffling keeps every column's own distribution and destroys the links between columns. What
-the silhouette loses by it, the gap, is the part that is owed to those links.
+Shuffling each column destroys the links between columns: to beat it, they must go together.
+One cloud (see `cloud`) keeps those links: to beat that too, the groups must lie apart.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from analysis.methods.clustering.rows import distinct_rows
-from analysis.methods.clustering.silhouette import silhouette_values
+from analysis.methods.clustering.silhouette import silhouettes_of
 
-Verdict = Literal["real", "weak", "none"]
+Verdict = Literal["real", "weak", "continuum", "none"]  # best first
 
-WEAK, REAL = 0.04, 0.10  # how far the gap must exceed chance; see docs/clustering.md
+# How far each gap must exceed chance. `benchmarks/verdicts.py` measures what these let through.
+WEAK, REAL = 0.04, 0.10
+WEAKLY_APART, APART = 0.01, 0.03
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Evidence:
     k: int
     silhouette: float
     shuffled: list[float]  # the silhouette of each shuffled copy
+    clouds: list[float]  # and of each cloud, if the table has any
     rows: int
 
     @property
@@ -30,37 +33,63 @@ class Evidence:
         return float(np.mean(self.shuffled))
 
     @property
-    def margin(self) -> float:
-        """The gap, less what luck alone can give a table of this size and kind."""
-        chance = max(0.7 / np.sqrt(self.rows), 4 * np.std(self.shuffled, ddof=1))
-        return self.silhouette - self.shuffled_silhouette - chance
+    def cloud_silhouette(self) -> float | None:
+        return float(np.mean(self.clouds)) if self.clouds else None
+
+    @property
+    def lead(self) -> float:
+        """How far the silhouette has come from a cloud's towards 1, as a share of the way.
+
+        The plain gap favours too many clusters, since a cloud's silhouette falls as k grows.
+        """
+        if self.cloud_silhouette is None:
+            return self.silhouette - self.shuffled_silhouette
+        return (self.silhouette - self.cloud_silhouette) / (1 - self.cloud_silhouette)
 
     @property
     def verdict(self) -> Verdict:
-        return "real" if self.margin >= REAL else "weak" if self.margin >= WEAK else "none"
+        linked = self._margin(self.shuffled)
+        apart = self._margin(self.clouds) if self.clouds else np.inf
+        if linked < WEAK:
+            return "none"
+        if apart < WEAKLY_APART:
+            return "continuum"
+        return "real" if linked >= REAL and apart >= APART else "weak"
+
+    def _margin(self, copies: list[float]) -> float:
+        """The gap to these copies, less what luck alone can give a table of this size and kind."""
+        chance = max(0.7 / np.sqrt(self.rows), 4 * np.std(copies, ddof=1))
+        return float(self.silhouette - np.mean(copies) - chance)
 
 
 def weigh(
     X: np.ndarray,
-    copies: list[np.ndarray],
-    k: int,
+    shuffled: list[np.ndarray],
+    clouds: list[np.ndarray],
+    tried: list[int],
     cluster: Callable[[np.ndarray, int], np.ndarray],
-) -> Evidence:
-    """The evidence for k clusters in X, under any method `cluster(X, k)` that gives labels."""
+) -> list[Evidence]:
+    """The evidence for each k tried, under any method `cluster(X, k)` that gives labels."""
 
-    def silhouette(table: np.ndarray) -> float:
-        possible = len(distinct_rows(table, k))  # shuffling a tiny table can make rows equal
-        return float(silhouette_values(table, cluster(table, possible)).mean())
+    def scores(table: np.ndarray) -> list[float]:
+        possible = len(distinct_rows(table, max(tried)))  # a copy can have more equal rows than X
+        labellings = [cluster(table, min(k, possible)) for k in tried]
+        return [float(values.mean()) for values in silhouettes_of(table, labellings)]
 
-    return Evidence(k, silhouette(X), [silhouette(copy) for copy in copies], len(X))
+    own, unlinked, whole = scores(X), list(map(scores, shuffled)), list(map(scores, clouds))
+    return [
+        Evidence(k, own[i], [each[i] for each in unlinked], [each[i] for each in whole], len(X))
+        for i, k in enumerate(tried)
+    ]
 
 
 def choose(candidates: list[Evidence]) -> Evidence:
-    """The widest gap among those that beat chance. If none does, the fewest clusters."""
-    credible = [each for each in candidates if each.verdict != "none"]
-    if not credible:
-        return min(candidates, key=lambda each: each.k)
-    return max(credible, key=lambda each: each.silhouette - each.shuffled_silhouette)
+    """Of those with the best verdict, the greatest lead; the fewest, if the groups are not real."""
+    best = min((each.verdict for each in candidates), key=get_args(Verdict).index)
+    equals = [each for each in candidates if each.verdict == best]
+    if best in ("real", "weak"):
+        return max(equals, key=lambda each: each.lead)
+    return min(equals, key=lambda each: each.k)
 
 
 def shuffled_copies(

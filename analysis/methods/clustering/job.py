@@ -11,13 +11,14 @@ import pandas as pd
 
 from analysis.methods.blas import one_blas_thread
 from analysis.methods.clustering import evidence, validity
+from analysis.methods.clustering.cloud import cloud_copies
 from analysis.methods.clustering.cmeans import FuzzyCMeans
 from analysis.methods.clustering.describe import centre_values
 from analysis.methods.clustering.explain import explained_share, principal_map, restated_column
 from analysis.methods.clustering.rows import distinct_rows, sample_rows
 from analysis.methods.clustering.silhouette import fuzzy_silhouette, silhouette_values
 from analysis.methods.encoding import Encoder
-from analysis.methods.steps import ignore
+from analysis.methods.steps import OnStep, ignore
 from fuzzyweb.errors import Refusal
 
 Progress = Callable[[float, str], None]
@@ -44,7 +45,7 @@ class Clustering:
     indices: dict[str, float | None]
     silhouette_rows: int
     explained: dict[str, float]  # the share of each column's variance
-    candidates: list[dict[str, float]]  # k, silhouette and shuffled_silhouette, for each k tried
+    candidates: list[dict[str, float | None]]  # each k tried, with its three silhouettes
     verdict: evidence.Verdict
     restates: str | None  # a column that alone reproduces the clusters, whether real or not
     map_rows: np.ndarray  # positions in the frame
@@ -82,19 +83,23 @@ def find_clusters(
         raise Refusal(f"At most {MAX_K} clusters can be asked for.", "k")
     sample = X[rows]
 
-    def fit(table: np.ndarray, clusters: int) -> FuzzyCMeans:
-        return FuzzyCMeans(clusters, m, random_state=seed).fit(table, on_step=step)
+    def fit(table: np.ndarray, clusters: int, on_step: OnStep) -> FuzzyCMeans:
+        return FuzzyCMeans(clusters, m, random_state=seed).fit(table, on_step=on_step)
 
-    copies = evidence.shuffled_copies(sample, encoder.blocks_.values(), rng)
+    shuffled = evidence.shuffled_copies(sample, encoder.blocks_.values(), rng)
+    clouds = cloud_copies(sample, encoder.blocks_.values(), len(shuffled), rng, step)
     tried = [int(k)] if k else _worth_trying(sample)
-    candidates = {}
-    for done, each in enumerate(tried):
-        step = partial(progress, 0.05 + 0.6 * done / len(tried), f"Trying {each} clusters")
-        candidates[each] = evidence.weigh(sample, copies, each, lambda *a: fit(*a).labels_)
-    k = evidence.choose(list(candidates.values())).k
+    shares = iter(np.linspace(0.05, 0.65, len(tried) * (1 + len(shuffled) + len(clouds))).tolist())
+
+    def trial(table: np.ndarray, clusters: int) -> np.ndarray:
+        report = partial(progress, next(shares), "Comparing the clusters with chance")
+        return fit(table, clusters, report).labels_
+
+    found = evidence.weigh(sample, shuffled, clouds, tried, trial)
+    k, candidates = evidence.choose(found).k, {each.k: each for each in found}
 
     step = partial(progress, 0.65, f"Fitting {k} clusters to all rows")
-    model = fit(X, k)
+    model = fit(X, k, step)
     memberships = _largest_first(model.memberships_)
     labels = memberships.argmax(axis=1)
 
@@ -125,8 +130,7 @@ def find_clusters(
         centres=[{name: centres[name][cluster] for name in centres} for cluster in range(k)],
         silhouettes=[float(own.mean()) if len(own) else None for own in by_cluster],
         indices={
-            "silhouette": chosen.silhouette,
-            "shuffled_silhouette": chosen.shuffled_silhouette,
+            **_silhouettes(chosen),
             "fuzzy_silhouette": fuzzy_silhouette(values, memberships[rows]),
             "partition_coefficient": validity.partition_coefficient(memberships),
             "partition_entropy": validity.partition_entropy(memberships),
@@ -134,10 +138,7 @@ def find_clusters(
         },
         silhouette_rows=len(rows),
         explained=explained,
-        candidates=[
-            {"k": c.k, "silhouette": c.silhouette, "shuffled_silhouette": c.shuffled_silhouette}
-            for c in candidates.values()
-        ],
+        candidates=[{"k": each.k, **_silhouettes(each)} for each in candidates.values()],
         verdict="none" if model.collapsed_ else chosen.verdict,
         restates=restated_column(frame.iloc[rows][telling_first], labels[rows]),
         map_rows=map_rows,
@@ -145,6 +146,14 @@ def find_clusters(
         map_variance=map_variance,
         unused=encoder.unused_,
     )
+
+
+def _silhouettes(found: evidence.Evidence) -> dict[str, float | None]:
+    return {
+        "silhouette": found.silhouette,
+        "shuffled_silhouette": found.shuffled_silhouette,
+        "cloud_silhouette": found.cloud_silhouette,
+    }
 
 
 def _worth_trying(sample: np.ndarray) -> list[int]:

@@ -1,6 +1,6 @@
 """The silhouette (Rousseeuw 1987), in bounded memory and with missing cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,15 +10,20 @@ from analysis.methods.clustering.rows import column_means
 BLOCK = 256  # a square of distances this wide stays in the cache
 
 
-@one_blas_thread()
 def silhouette_values(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Each row's (b − a)/max(a, b), from its mean distance to its own cluster and to the next.
 
     It is 0 for a row with no other in its cluster, or no other cluster, to be compared with.
     Time grows with the square of the rows, so pass a sample of a large table.
     """
-    clusters, own = np.unique(labels, return_inverse=True)
-    member = np.eye(len(clusters))[own]
+    return silhouettes_of(X, [labels])[0]
+
+
+@one_blas_thread()
+def silhouettes_of(X: np.ndarray, labellings: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """`silhouette_values` for several labellings, from one pass over the distances."""
+    members = [np.equal.outer(np.asarray(labels), np.unique(labels)) for labels in labellings]
+    member = np.hstack(members, dtype=float)
     sums = np.zeros_like(member)
     counts = member.sum(axis=0) - member
     for rows, others, distances, unknown in _distances(np.asarray(X, dtype=float)):
@@ -29,11 +34,16 @@ def silhouette_values(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
             counts[rows] -= unknown @ member[others]
             if rows != others:
                 counts[others] -= unknown.T @ member[rows]
+    means = np.divide(sums, counts, out=np.full_like(sums, np.inf), where=counts > 0)
+    ends = np.cumsum([each.shape[1] for each in members])
+    return list(map(_from_means, np.hsplit(means, ends[:-1]), members))
+
+
+def _from_means(means: np.ndarray, member: np.ndarray) -> np.ndarray:
     with np.errstate(invalid="ignore", divide="ignore"):
-        means = np.where(counts > 0, sums / counts, np.inf)
         # Equal rows come out a rounding error apart, and a ratio of two such errors is noise.
-        means[means < 1e-6 * np.max(means, where=counts > 0, initial=0)] = 0
-        a = means[np.arange(len(own)), own]
+        means[means < 1e-6 * np.max(means, where=means < np.inf, initial=0)] = 0
+        a = means[member]
         b = np.where(member, np.inf, means).min(axis=1)
         return np.nan_to_num((b - a) / np.maximum(a, b))
 

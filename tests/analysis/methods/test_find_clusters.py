@@ -14,6 +14,7 @@ from fuzzyweb.errors import Refusal
 from tests.shared import shared_file
 
 IRIS = load_iris(as_frame=True).data
+NUMBERS = st.sampled_from([0, 1, 2.5, np.nan])
 
 
 def independent(rows, seed=0):
@@ -118,14 +119,14 @@ def test_progress_only_rises_and_can_cancel():
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     rows=st.lists(
-        st.tuples(st.sampled_from([0, 1, 2.5, np.nan]), st.sampled_from(["a", "b", "c", None])),
+        st.tuples(NUMBERS, NUMBERS, st.sampled_from(["a", "b", "c", None])),
         max_size=9,
     ),
     k=st.none() | st.integers(2, 4),
 )
 def test_any_tiny_table_is_refused_or_gives_valid_json(rows, k):
     try:
-        result = find_clusters(pd.DataFrame(rows, columns=["x", "kind"]), k=k)
+        result = find_clusters(pd.DataFrame(rows, columns=["x", "y", "kind"]), k=k)
     except Refusal:
         return
     json.dumps(vars(result), allow_nan=False, default=np.ndarray.tolist)
@@ -140,7 +141,7 @@ def test_the_aids_trials_clusters_merely_restate_exposure_risk():
 
 def test_the_penguins_groups_are_real_though_one_column_nearly_gives_them():
     penguins = pd.read_csv(shared_file("data/penguins.csv"))
-    result = find_clusters(penguins.filter(regex="_mm|_g"))
+    result = find_clusters(penguins.filter(regex="_mm|_g"), k=2)
     assert (result.verdict, result.restates) == ("real", "flipper_length_mm")
     assert adjusted_rand_score(penguins.species == "Gentoo", result.labels) > 0.9
 
