@@ -1,0 +1,82 @@
+"""Tables as files, in which users' text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import xlsxwriter
+from django.http import Http404, HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "zip": "application/zip",
+}
+# What a spreadsheet would run: a leading = or @, or a sign before anything but a plain number.
+FORMULA = r"[=@\t\r]|[-+].*[^\d.,eE+-]|[-+].*[^eE][-+]|[-+][-+eE]"
+# Excel garbles accents without this mark, and scripts trip on it, so plain ASCII goes without.
+EXCEL_MARK = b"\xef\xbb\xbf"
+
+
+def file_name(title: str, extension: str) -> str:
+    return f"{slugify(title, allow_unicode=True)[:80] or 'fuzzyweb'}.{extension}"
+
+
+def download(content: bytes | str, title: str, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(True, file_name(title, extension))
+    headers = {"Content-Disposition": disposition or ""}
+    return HttpResponse(content, content_type=TYPES[extension], headers=headers)
+
+
+def table_file(
+    title: str, extension: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> HttpResponse:
+    if extension not in ("csv", "xlsx"):
+        raise Http404
+    content = csv_bytes(header, rows) if extension == "csv" else xlsx_bytes(header, rows)
+    return download(content, title, extension)
+
+
+def inert(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA, cell) else cell
+
+
+def inert_column(cells: "pd.Series") -> "pd.Series":
+    return cells.mask(cells.str.contains(f"^(?:{FORMULA})"), "'" + cells)
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)
+    content = text.getvalue().encode()
+    return content if content.isascii() else EXCEL_MARK + content
+
+
+def new_workbook(target: io.BytesIO) -> xlsxwriter.Workbook:
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    return xlsxwriter.Workbook(target, options)
+
+
+def xlsx_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    target = io.BytesIO()
+    with new_workbook(target) as workbook:
+        sheet = workbook.add_worksheet()
+        # `write` would take {=…} for an array formula, whatever the options say.
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
+        for number, row in enumerate(rows, 1):
+            sheet.write_row(number, 0, row)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit()
+    return target.getvalue()

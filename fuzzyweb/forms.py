@@ -1,0 +1,57 @@
+"""What every page's form shares."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from fuzzyweb.errors import Refusal
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+def posted(request: HttpRequest) -> Any:
+    """The data to bind a form to: None unless the request is a POST, even an empty one."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show a service's refusal on the form, which keeps what the user typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else field, str(refusal))
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """For a button, which has no form to show a refusal on."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+
+
+def ask_first(
+    request: HttpRequest, question: str, loss: str, button: str, back: str, **context: Any
+) -> HttpResponse:
+    """The page before a destructive action, which a POST to the same address carries out."""
+    words = {"question": question, "loss": loss, "button": button, "back": back}
+    return render(request, "confirm.html", words | context)
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label="CSV file or workbook",
+        allow_empty_file=True,  # the reader words that refusal
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"}),
+    )

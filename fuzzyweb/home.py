@@ -1,0 +1,31 @@
+"""The data folder, which holds everything that an embedded site stores."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("FUZZYWEB_HOME")
+    return private_folder(Path(chosen).expanduser() if chosen else user_data_path("fuzzyweb"))
+
+
+def private_folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path.resolve()
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in this file, made on first use."""
+    if not path.exists():
+        # Linked into place when whole, so that processes starting together read the same one.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

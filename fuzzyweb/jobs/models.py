@@ -1,0 +1,64 @@
+import uuid
+from datetime import timedelta
+from typing import ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+PENDING = (Status.QUEUED, Status.RUNNING)
+
+
+class Job(models.Model):
+    """A row that a worker completes."""
+
+    # The dotted path of `perform(job, progress)`, which returns the fields to store.
+    performer: ClassVar[str]
+    time_allowed: ClassVar[timedelta] = timedelta(hours=2)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    status = models.CharField(max_length=9, choices=Status, default=Status.QUEUED, db_index=True)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0, help_text="From 0 to 1.")
+    step = models.CharField(max_length=200, blank=True, help_text="What it is doing now.")
+    error = models.TextField(blank=True)
+    notices = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def queue(self) -> str:
+        return "analyses"
+
+    @property
+    def pending(self) -> bool:
+        return self.status in PENDING
+
+    def row(self) -> models.QuerySet:
+        """This job's row as it is now, for conditional updates."""
+        return type(self)._base_manager.filter(pk=self.pk)
+
+
+class Pulse(models.Model):
+    """When a worker of a queue was last alive."""
+
+    queue = models.CharField(max_length=20, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue

@@ -1,0 +1,101 @@
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from django.apps import apps
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from fuzzyweb.celery import app
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Job, Status
+from fuzzyweb.jobs.queues import publish
+
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 1.0
+
+# Takes the share that is done and the step's name. Raises when the work should stop.
+Progress = Callable[[float, str], None]
+
+
+class Abandoned(Exception):  # noqa: N818
+    """The job was cancelled, deleted or given to another worker."""
+
+
+@app.task(name="work")
+def receive(model: str, pk: str) -> None:
+    job = apps.get_model(model)._base_manager.filter(pk=pk, status=Status.QUEUED).first()
+    if job is None:
+        return
+    if job.due_at > timezone.now():
+        publish(job)  # it was put off after this message was sent
+    else:
+        work(job)
+
+
+def work(job: Job) -> None:
+    """Claim a queued job and complete it. Of several workers that try, one succeeds."""
+    now = timezone.now()
+    unclaimed = job.row().filter(status=Status.QUEUED, attempt=job.attempt)
+    if not unclaimed.update(
+        status=Status.RUNNING, attempt=F("attempt") + 1, started_at=now, heartbeat_at=now
+    ):
+        return
+    job.attempt += 1
+    heartbeat = Heartbeat(job)
+    heartbeat.start()
+    try:
+        fields = _outcome(job, heartbeat.report)
+        heartbeat.ours.update(**fields, step="", finished_at=timezone.now())
+    except Abandoned:
+        pass
+    finally:
+        heartbeat.stop()
+
+
+def _outcome(job: Job, progress: Progress) -> dict[str, Any]:
+    try:
+        return {**import_string(job.performer)(job, progress), "status": Status.DONE, "progress": 1}
+    except (Abandoned, DatabaseError):
+        raise  # after a database fault the row stays running, so the sweeper retries it
+    except Refusal as refusal:
+        error = str(refusal)
+    except MemoryError:
+        error = "The server ran out of memory. Try fewer rows or columns."
+    except Exception:
+        log.exception("%s %s failed", job._meta.model_name, job.pk)
+        error = f"A fault in fuzzyweb stopped this. The server's log has it under {job.pk}."
+    return {"status": Status.FAILED, "error": error}
+
+
+class Heartbeat(threading.Thread):
+    """Writes progress once a second, for as long as the row still belongs to this attempt."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(daemon=True)
+        self.ours = job.row().filter(status=Status.RUNNING, attempt=job.attempt)
+        self.latest: dict[str, Any] = {}
+        self.lost = False
+        self.stopping = threading.Event()
+
+    def report(self, progress: float, step: str) -> None:
+        if self.lost:
+            raise Abandoned
+        self.latest = {"progress": progress, "step": step}
+
+    def run(self) -> None:
+        while not self.lost and not self.stopping.wait(HEARTBEAT_SECONDS):
+            try:
+                self.lost = not self.ours.update(heartbeat_at=timezone.now(), **self.latest)
+            except DatabaseError as error:
+                log.warning("A heartbeat was not stored: %s", error)
+                connection.close()
+        connection.close()
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.join()

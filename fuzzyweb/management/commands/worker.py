@@ -1,0 +1,61 @@
+import logging
+import os
+import threading
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from celery.signals import worker_process_init
+from django.core.management import BaseCommand
+from django.db import DatabaseError, connection
+from django.utils import timezone
+from threadpoolctl import threadpool_limits
+
+from fuzzyweb.celery import app
+from fuzzyweb.jobs.models import Pulse
+from fuzzyweb.jobs.queues import queues
+from fuzzyweb.signals import process_started
+
+log = logging.getLogger(__name__)
+
+PULSE_SECONDS = 10
+
+
+class Command(BaseCommand):
+    help = "Run the Celery worker of one queue."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("queue", choices=queues())
+        parser.add_argument("--processes", type=int, help="default: 2 for analyses, else 1")
+
+    def handle(self, *args: Any, queue: str, processes: int | None, **options: Any) -> None:
+        if queue == "analyses":
+            os.nice(10)  # pages come first
+
+        def after_fork(**details: Any) -> None:
+            threadpool_limits(1, "blas")  # the kernels bring their own threads
+            threading.Thread(target=_pulse, args=[queue], daemon=True).start()
+            threading.Thread(
+                target=lambda: process_started.send(None, role=queue), daemon=True
+            ).start()
+
+        worker_process_init.connect(after_fork, weak=False)
+        app.start(
+            [
+                *("--quiet", "worker", "--pool=prefork", "--loglevel=WARNING"),
+                *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+                f"--queues={queue}",
+                f"--hostname={queue}@%h",
+                f"--concurrency={processes or (2 if queue == 'analyses' else 1)}",
+            ]
+        )
+
+
+def _pulse(queue: str) -> None:
+    while True:
+        try:
+            Pulse.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
+        except DatabaseError as error:
+            log.warning("A pulse was not stored: %s", error)
+        connection.close()
+        time.sleep(PULSE_SECONDS)
