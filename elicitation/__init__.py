@@ -1,0 +1,1 @@
+"""Asking a panel of experts: studies, criteria, experts and their judgements."""

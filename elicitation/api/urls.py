@@ -1,0 +1,18 @@
+from django.urls import path
+
+from elicitation.api import experts, imports, studies
+
+urlpatterns = [
+    path("studies/", studies.StudyList.as_view()),
+    path("studies/<uuid:id>/", studies.StudyDetail.as_view()),
+    path("studies/<uuid:id>/copy/", studies.Copy.as_view()),
+    path("studies/<uuid:id>/rounds/", studies.Rounds.as_view()),
+    path("studies/<uuid:id>/open-link/", studies.OpenLink.as_view()),
+    path("studies/<uuid:id>/judgements.<slug:extension>", studies.JudgementsFile.as_view()),
+    path("studies/<uuid:id>/imports/", imports.Imports.as_view()),
+    path("studies/<uuid:id>/experts/", experts.ExpertList.as_view()),
+    path("studies/<uuid:id>/mailings/", experts.MailingList.as_view()),
+    path("experts/<uuid:id>/", experts.ExpertDetail.as_view()),
+    path("experts/<uuid:id>/link/", experts.ExpertLink.as_view()),
+    path("experts/<uuid:id>/judgements/", experts.Judgements.as_view()),
+]

@@ -1,0 +1,102 @@
+import uuid
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from elicitation.models.expert import Expert
+from elicitation.models.study import Item, Study
+from elicitation.scales import Answer
+
+
+class Response(models.Model):
+    """One expert's answers in one round. It counts once it is submitted."""
+
+    expert = models.ForeignKey(Expert, on_delete=models.CASCADE, related_name="responses")
+    round = models.PositiveSmallIntegerField()
+    started_at = models.DateTimeField(default=timezone.now)
+    submitted_at = models.DateTimeField(null=True)
+    comment = models.TextField(blank=True)
+    # Both hold `Group.key`s.
+    skipped_groups = models.JSONField(default=list)
+    stopped_groups = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["expert", "round"], name="one_response_a_round")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.expert}, round {self.round}"
+
+
+class Judgement(models.Model):
+    """How far `a` outweighs `b`. A pair has one row, so a matrix is reciprocal by construction."""
+
+    response = models.ForeignKey(Response, on_delete=models.CASCADE, related_name="judgements")
+    a = models.ForeignKey(Item, on_delete=models.CASCADE, related_name="+")
+    b = models.ForeignKey(Item, on_delete=models.CASCADE, related_name="+")
+    # The leaf criterion, when a and b are alternatives.
+    under = models.ForeignKey(Item, null=True, on_delete=models.CASCADE, related_name="+")
+    # All three are null when the expert skipped the pair.
+    low = models.FloatField(null=True)
+    middle = models.FloatField(null=True)
+    high = models.FloatField(null=True)
+    label = models.CharField(max_length=40, blank=True)
+    first = models.JSONField(null=True)  # [l, m, u, label], once the answer has been revised
+    carried = models.BooleanField(default=False)  # from the last round, and not yet looked at
+    kept = models.BooleanField(default=False)  # the expert saw its conflict, and stands by it
+    comment = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(a__lt=F("b")), name="pair_is_in_order"),
+            models.CheckConstraint(
+                condition=Q(low__gt=0, low__lte=F("middle"), middle__lte=F("high")),
+                name="judgement_is_a_triangle",
+            ),
+            models.UniqueConstraint(
+                fields=["response", "a", "b"], condition=Q(under=None), name="criteria_pair_once"
+            ),
+            models.UniqueConstraint(
+                fields=["response", "under", "a", "b"],
+                condition=Q(under__isnull=False),
+                name="alternatives_pair_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.a} against {self.b}"
+
+    @property
+    def answer(self) -> Answer | None:
+        if self.low is None or self.middle is None or self.high is None:
+            return None
+        return Answer((self.low, self.middle, self.high), self.label)
+
+    @property
+    def first_answer(self) -> Answer | None:
+        return Answer(tuple(self.first[:3]), self.first[3]) if self.first else None
+
+    def revise(self, answer: Answer | None) -> None:
+        """Take a new answer, and remember the first."""
+        before = self.answer
+        if before and not (answer and answer.same_as(before)):
+            self.first = self.first or [*before.value, before.label]
+            self.kept = False
+        self.low, self.middle, self.high = answer.value if answer else (None, None, None)
+        self.label = answer.label if answer else ""
+        self.carried = False
+
+
+class Upload(models.Model):
+    """A file of judgements, held between its preview and its import."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

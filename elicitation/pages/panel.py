@@ -1,0 +1,130 @@
+from typing import Any
+from uuid import UUID
+
+import segno
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from elicitation import roster
+from elicitation.hierarchy import Hierarchy
+from elicitation.models import Mailing, Study
+from elicitation.services import experts, exports, mail, rounds, standing, studies
+from elicitation.services.access import get_study
+from fuzzyweb.forms import ask_first, posted, refusals_as_messages, refusals_on
+from fuzzyweb.text import counted
+
+EXPERTS_A_PAGE = 25
+
+
+class RosterForm(forms.Form):
+    people = forms.CharField(
+        label="Experts to add",
+        widget=forms.Textarea({"rows": 3, "placeholder": "Name, e-mail, group, weight"}),
+        help_text="One a line, typed or pasted from a spreadsheet. Only the name is needed.",
+    )
+
+
+class RoundForm(forms.Form):
+    deadline = forms.DateTimeField(
+        required=False,
+        label=f"Deadline ({settings.TIME_ZONE})",
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+
+
+def overview(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
+    form = RosterForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form, "people"):
+            added = experts.add_experts(study, roster.parse(form.cleaned_data["people"]))
+            messages.success(request, f"Added {counted(len(added), 'expert')}.")
+            return redirect("panel", id)
+    context = {
+        "study": study,
+        "form": form,
+        "round_form": RoundForm(initial={"deadline": study.deadline}),
+        "turnout": experts.turnout(study),
+        "has_questions": bool(Hierarchy.of(study).groups),
+    }
+    return render(request, "panel/overview.html", context | _listing(request, study) | _mail(study))
+
+
+@require_POST
+def send_mail(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
+    with refusals_as_messages(request):
+        reminder = "reminder" in request.POST
+        mail.start_mailing(study, Mailing.Kind.REMINDER if reminder else Mailing.Kind.INVITATION)
+    return redirect("panel", id)
+
+
+def open_link(request: HttpRequest, id: UUID) -> HttpResponse:
+    """A page to put on the workshop's screen."""
+    study = get_study(request, id)
+    if request.method == "POST":
+        studies.set_open_link(study, enabled="disable" not in request.POST)
+        return redirect("open-link" if study.open_token else "panel", id)
+    code = study.open_link and segno.make_qr(study.open_link).svg_data_uri(scale=8, light="#fff")
+    context = {"study": study, "code": code, "turnout": experts.turnout(study)}
+    return render(request, "panel/open_link.html", context)
+
+
+@require_POST
+def change_round(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
+    form = RoundForm(request.POST)
+    if "close" in request.POST:
+        studies.update_study(study, closed=True)
+    elif "reopen" in request.POST:
+        rounds.reopen(study)
+    elif form.is_valid():
+        studies.update_study(study, **form.cleaned_data)
+        messages.success(request, "The deadline is set." if study.deadline else "No deadline.")
+    else:
+        messages.error(request, "Give the deadline as a date and a time.")
+    return redirect("panel", id)
+
+
+def next_round(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            rounds.open_next_round(study)
+            messages.success(request, f"Round {study.round} is open. Everyone keeps their link.")
+        return redirect("panel", id)
+    effect = (
+        f"Round {study.round} closes for good. Each expert then starts from their own answers, "
+        "and sees the panel’s spread and comments without names. Only those who submit again "
+        "count in the new round’s ranking."
+    )
+    button, back = f"Open round {study.round + 1}", reverse("panel", args=[id])
+    return ask_first(request, f"{button}?", effect, button, back, harmless=True)
+
+
+def export(request: HttpRequest, id: UUID, extension: str) -> HttpResponse:
+    return exports.judgements_file(get_study(request, id), extension)
+
+
+def _listing(request: HttpRequest, study: Study) -> dict[str, Any]:
+    wanted = request.GET.get("q", "").replace("\0", "").strip()
+    found = study.experts.filter(
+        Q(name__icontains=wanted) | Q(email__icontains=wanted) | Q(group__icontains=wanted)
+    )
+    page = Paginator(found, EXPERTS_A_PAGE).get_page(request.GET.get("page"))
+    standings = standing.standings(study, list(page))
+    return {"wanted": wanted, "page": page, "rows": [(e, standings[e.pk]) for e in page]}
+
+
+def _mail(study: Study) -> dict[str, Any]:
+    if not settings.SENDS_EMAIL:
+        return {}
+    due = {kind: mail.recipients(study, kind).count() for kind in Mailing.Kind.values}
+    return {"due": due, "mailing": study.mailings.first()}

@@ -1,0 +1,76 @@
+"""What an expert is told about their own answers: their ranking, and the conflicts in it."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from elicitation import ahp, wording
+from elicitation.hierarchy import Pair
+from elicitation.questionnaire import Section
+from elicitation.scales import Answer, Scale
+
+MOST_CONFLICTS = 3
+MOST_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    percent: float
+    length: float  # as a percentage of the longest
+
+
+@dataclass(frozen=True)
+class Advice:
+    pair: Pair
+    circle: str  # the conflict in one sentence, where three answers go round in a circle
+    because: list[str]
+    said: str
+    step: int
+    suggestion: str
+
+
+def bars(section: Section) -> list[Bar]:
+    weights = ahp.centroid_weights(ahp.lambda_max(section.matrix))
+    return [
+        Bar(section.group.items[i].name, 100 * weights[i], 100 * weights[i] / weights.max())
+        for i in np.argsort(-weights, kind="stable")
+    ]
+
+
+def advice(section: Section, scale: Scale, table: str) -> list[Advice]:
+    """The worst conflicts, each with the label that would ease it. None if CR is acceptable."""
+    middle = section.matrix[..., 1]
+    cr = ahp.consistency(middle, table).cr
+    if not cr > ahp.ACCEPTABLE_CR:
+        return []
+    items = section.group.items
+    found: list[Advice] = []
+    for conflict in islice(ahp.conflicts(middle), MOST_TRIED):
+        i, j = conflict.i, conflict.j
+        pair = Pair(section.group, items[i], items[j])
+        step = scale.nearest_step(conflict.implied)
+        repaired = middle.copy()
+        repaired[i, j] = scale.steps[step].value[1]
+        repaired[j, i] = 1 / repaired[i, j]
+        if not section.judgements[pair.key].kept and ahp.consistency(repaired, table).cr < cr:
+            found.append(_explain(section, pair, conflict.via, step, scale.steps[step]))
+        if len(found) == min(MOST_CONFLICTS, len(items) - 2):  # three items have one conflict
+            break
+    return found
+
+
+def _explain(section: Section, pair: Pair, via: int | None, step: int, better: Answer) -> Advice:
+    group = section.group
+    loop = [pair]
+    if via is not None:
+        loop += [Pair(group, pair.b, group.items[via]), Pair(group, group.items[via], pair.a)]
+    answers = [answer for leg in loop if (answer := section.answer(leg))]
+    said, *because = map(wording.about, loop, answers)
+    sides = {answer.side for answer in answers}
+    circle = ""
+    if because and sides in ({1}, {-1}):
+        first, *others = (leg.a.name for leg in loop)
+        circle = wording.circle(first, *others[:: sides.pop()])
+    return Advice(pair, circle, because, said, step, wording.about(pair, better))

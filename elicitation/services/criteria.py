@@ -1,0 +1,70 @@
+"""Changing what is compared, without losing an answer."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from elicitation import outline
+from elicitation.hierarchy import Hierarchy
+from elicitation.models import Item, Judgement, Study
+from elicitation.outline import Node
+from elicitation.services.changes import announce_change, editing
+from fuzzyweb.errors import Refusal
+from fuzzyweb.text import name_key, tidy
+
+
+def set_items(
+    study: Study, criteria: Sequence[Node] | None, alternatives: Sequence[Node] | None = None
+) -> None:
+    """Make the lists these; None leaves one as it is. An item is known by its name, or by `was`."""
+    with editing(study):
+        before = Hierarchy.of(study)
+        criteria = before.outline() if criteria is None else criteria
+        alternatives = before.alternatives_outline() if alternatives is None else alternatives
+        outline.check(criteria, alternatives)
+        stored = list(study.items.order_by("-retired"))  # a listed item wins over a retired twin
+        kept: list[int] = []
+        for nodes, is_alternative in ((criteria, False), (alternatives, True)):
+            known = {name_key(i.name): i for i in stored if i.is_alternative == is_alternative}
+            flat = list(outline.walk(nodes))
+            renamed = {
+                id(node): _former(node, known, is_alternative) for node, _ in flat if node.was
+            }
+            ancestors: list[Item] = []
+            for node, depth in flat:
+                item = renamed.get(id(node)) or known.get(name_key(node.name))
+                item = item or Item(study=study, is_alternative=is_alternative)
+                item.name = tidy(node.name)
+                if node.description is not None:
+                    item.description = tidy(node.description)
+                item.parent = ancestors[depth - 1] if depth else None
+                item.position, item.retired = len(kept), False
+                item.save()
+                ancestors[depth:] = [item]
+                kept.append(item.pk)
+        study.items.exclude(pk__in=kept).update(retired=True)
+        if _shape(before) != _shape(Hierarchy.of(study)):
+            announce_change(study)
+
+
+def answered_items_missing_from(study: Study, nodes: Sequence[Node]) -> list[tuple[Item, int]]:
+    """The items that saving these lists would retire, each with its number of answers."""
+    staying = {name_key(node.was or node.name) for node, _ in outline.walk(nodes)}
+    answers = Judgement.objects.filter(response__round=study.round).exclude(middle=None)
+    counts = (
+        (item, answers.filter(Q(a=item) | Q(b=item) | Q(under=item)).count())
+        for item in study.items.filter(retired=False)
+        if name_key(item.name) not in staying
+    )
+    return [(item, count) for item, count in counts if count]
+
+
+def _former(node: Node, known: dict[str, Item], is_alternative: bool) -> Item:
+    if name_key(node.was) not in known:
+        problem = f"There is no “{node.was}” to rename as “{node.name}”."
+        raise Refusal(problem, "alternatives" if is_alternative else "criteria")
+    return known.pop(name_key(node.was))
+
+
+def _shape(hierarchy: Hierarchy) -> list[tuple[int, int | None, str]]:
+    return [(item.pk, item.parent_id, item.name) for item in hierarchy.items.values()]

@@ -1,0 +1,117 @@
+"""Whole responses, as an analyst enters them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from django.utils import timezone
+
+from elicitation import ahp
+from elicitation.hierarchy import Group, Hierarchy, Pair, PairKey
+from elicitation.models import Expert, Judgement, Response, Study
+from elicitation.questionnaire import Questionnaire
+from elicitation.scales import Answer
+from elicitation.services.changes import announce_change, editing
+from elicitation.values import read_value
+from fuzzyweb.errors import Refusal
+
+Answers = Mapping[Pair, Answer]
+
+
+def replace_response(expert: Expert, judgements: Sequence[Mapping[str, Any]]) -> None:
+    """Store `{a, b, value, under?}` rows as the expert's whole submitted response."""
+    study = expert.study
+    with editing(study):
+        hierarchy, scale = Hierarchy.of(study), study.labels
+        answers: dict[Pair, Answer] = {}
+        seen: dict[PairKey, Answer | None] = {}
+        for number, row in enumerate(judgements, 1):
+            try:
+                pair = hierarchy.pair_named(row["a"], row["b"], row.get("under") or "")
+                answer = read_value(row["value"], scale)
+            except Refusal as refusal:
+                raise Refusal(f"Judgement {number}: {refusal}.", "judgements") from None
+            if pair.key not in seen:
+                answers[pair], seen[pair.key] = answer, pair.orient(answer)
+            elif not answer.same_as(pair.orient(seen[pair.key]) or answer, tolerance=1e-6):
+                problem = f"Judgement {number}: {pair} are given twice, with different values."
+                raise Refusal(problem, "judgements")
+        if not answers:
+            raise Refusal("A response needs at least one judgement.", "judgements")
+        if link := missing_link(answers):
+            raise Refusal(f"The judgements do not connect. Compare {link} too.", "judgements")
+        store_responses(study, hierarchy, {expert: answers}, whole=True)
+
+
+def missing_link(answers: Answers) -> Pair | None:
+    """A pair without which some group that these answers touch has no weights."""
+    rows: dict[Group, list[tuple[float, ...]]] = {}
+    for pair, answer in answers.items():
+        at = pair.group.places
+        rows.setdefault(pair.group, []).append((at[pair.a.pk], at[pair.b.pk], *answer.value))
+    for group, given in rows.items():
+        if len(given) < group.pairs and (
+            link := ahp.joining_pair(ahp.from_pairs(len(group.items), np.array(given))[..., 1])
+        ):
+            return Pair(group, group.items[link[0]], group.items[link[1]])
+    return None
+
+
+def store_responses(
+    study: Study,
+    hierarchy: Hierarchy,
+    given: Mapping[Expert, Answers],
+    *,
+    whole: bool = False,
+    submitted: bool = True,
+) -> None:
+    """While `editing`: replace each expert's answers in the groups that these touch, or in all.
+
+    What is replaced stays as a first answer.
+    """
+    current = Response.objects.filter(expert__in=[e.pk for e in given], round=study.round)
+    responses = {r.expert_id: r for r in current.prefetch_related("judgements")}
+    stored = {
+        expert_id: Questionnaire(study, hierarchy, response, response.judgements.all()).sections
+        for expert_id, response in responses.items()
+    }
+    fresh = [Response(expert=e, round=study.round) for e in given if e.pk not in responses]
+    responses |= {response.expert_id: response for response in Response.objects.bulk_create(fresh)}
+
+    judgements: list[Judgement] = []
+    for expert, answers in given.items():
+        response = responses[expert.pk]
+        groups = set(hierarchy.groups) if whole else {pair.group.key for pair in answers}
+        old = {
+            key: judgement
+            for group in (groups if expert.pk in stored else ())
+            for key, judgement in stored[expert.pk][group].judgements.items()
+        }
+        judgements += _revised(response, old, answers)
+        if groups.intersection(response.skipped_groups):
+            response.skipped_groups = sorted(set(response.skipped_groups) - groups)
+            response.save(update_fields=["skipped_groups"])
+    Judgement.objects.bulk_create(
+        judgements,
+        batch_size=2_000,
+        update_conflicts=bool(stored),
+        unique_fields=["id"],
+        update_fields=["low", "middle", "high", "label", "first", "carried", "kept"],
+    )
+    if submitted:
+        current.filter(submitted_at=None).update(submitted_at=timezone.now())
+        announce_change(study)
+
+
+def _revised(
+    response: Response, old: dict[PairKey, Judgement], answers: Answers
+) -> Iterator[Judgement]:
+    for pair, answer in answers.items():
+        under, a, b = key = pair.key
+        judgement = old.pop(key, None)
+        judgement = judgement or Judgement(response_id=response.pk, under_id=under, a_id=a, b_id=b)
+        judgement.revise(pair.orient(answer))
+        yield judgement
+    for judgement in old.values():
+        judgement.revise(None)
+        yield judgement

@@ -1,0 +1,71 @@
+"""Delphi rounds: closing one, opening the next, and what the panel said last time."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from elicitation.hierarchy import Pair
+from elicitation.models import Judgement, Study
+from elicitation.services.changes import editing
+from elicitation.services.snapshot import counted_responses
+from fuzzyweb.errors import Refusal
+
+# With fewer, an expert could take their own answer away and read a colleague's.
+ANONYMOUS_FROM = 3
+MOST_COMMENTS = 20
+
+
+@dataclass(frozen=True)
+class Spread:
+    votes: Counter[int]  # by step of the scale
+    comments: list[str]
+
+
+def open_next_round(study: Study) -> None:
+    with editing(study):
+        if not counted_responses(study, study.round).exists():
+            raise Refusal(f"Nobody has submitted in round {study.round} yet.")
+        study.round, study.closed, study.deadline = study.round + 1, False, None
+        study.save(update_fields=["round", "closed", "deadline"])
+
+
+def reopen(study: Study) -> None:
+    """Let experts answer again, which takes lifting a deadline that has passed."""
+    with editing(study):
+        study.closed = False
+        study.deadline = study.deadline if study.is_open else None
+        study.save(update_fields=["closed", "deadline"])
+
+
+def last_spread(study: Study, pair: Pair) -> Spread | None:
+    """How the panel answered this pair in the round before, without names."""
+    if study.round == 1:
+        return None
+    under, a, b = pair.key
+    judgements = Judgement.objects.filter(
+        response__in=counted_responses(study, study.round - 1), under_id=under, a_id=a, b_id=b
+    )
+    scale = study.labels
+    votes: Counter[int] = Counter()
+    for middle, count in (
+        judgements.exclude(middle=None).values_list("middle").annotate(Count("pk"))
+    ):
+        assert middle
+        votes[scale.nearest_step(middle if pair.a.pk == a else 1 / middle)] += count
+    if votes.total() < ANONYMOUS_FROM:
+        return None
+    # In the order of the alphabet, which says nothing of who wrote them.
+    comments = judgements.exclude(comment="").order_by("comment").values_list("comment", flat=True)
+    return Spread(votes, list(comments[:MOST_COMMENTS]))
+
+
+def last_comments(study: Study) -> list[str]:
+    """The closing comments of the round before, without names."""
+    if study.round == 1:
+        return []
+    responses = counted_responses(study, study.round - 1)
+    if responses.count() < ANONYMOUS_FROM:
+        return []
+    comments = responses.exclude(comment="").order_by("comment").values_list("comment", flat=True)
+    return list(comments[:MOST_COMMENTS])

@@ -1,0 +1,83 @@
+from typing import Any
+
+from django.db import transaction
+
+from elicitation.hierarchy import Hierarchy
+from elicitation.models import Judgement, Study
+from elicitation.models.expert import new_token
+from elicitation.outline import Node
+from elicitation.scales import Scale
+from elicitation.services.changes import announce_change, editing
+from elicitation.services.criteria import set_items
+from fuzzyweb.accounts.models import User
+from fuzzyweb.text import name_key
+
+RANKING_SETTINGS = ("scale", "aggregation", "mode", "random_index")
+DESIGN = (*RANKING_SETTINGS, "goal", "questions", "asked_by", "welcome", "consent", "language")
+
+
+@transaction.atomic
+def create_study(
+    owner: User,
+    criteria: list[Node] | None = None,
+    alternatives: list[Node] | None = None,
+    **settings: Any,
+) -> Study:
+    study = Study.objects.create(owner=owner, **settings)
+    set_items(study, criteria or [], alternatives or [])
+    return study
+
+
+def update_study(
+    study: Study,
+    criteria: list[Node] | None = None,
+    alternatives: list[Node] | None = None,
+    **settings: Any,
+) -> None:
+    with editing(study):
+        changed = {name for name, value in settings.items() if getattr(study, name) != value}
+        old_scale = study.labels
+        for name in changed:
+            setattr(study, name, settings[name])
+        study.save()
+        if "scale" in changed:
+            _carry_labels(study, old_scale)
+        if changed.intersection(RANKING_SETTINGS):
+            announce_change(study)
+        if criteria is not None or alternatives is not None:
+            set_items(study, criteria, alternatives)
+
+
+def copy_as_template(study: Study, owner: User, name: str = "") -> Study:
+    """The questions and settings, without experts, answers or data."""
+    hierarchy = Hierarchy.of(study)
+    return create_study(
+        owner,
+        hierarchy.outline(),
+        hierarchy.alternatives_outline(),
+        name=name or f"Copy of {study.name}"[:200],
+        **{setting: getattr(study, setting) for setting in DESIGN},
+    )
+
+
+def set_open_link(study: Study, *, enabled: bool) -> None:
+    """Enabling always makes a new link. Those who joined keep their private ones either way."""
+    update_study(study, open_token=new_token() if enabled else None)
+
+
+def _carry_labels(study: Study, old_scale: Scale) -> None:
+    """Experts answered in words, so this round's answers take their label's new numbers.
+
+    An answer whose label is gone keeps the numbers that it had.
+    """
+    judgements = Judgement.objects.filter(
+        response__expert__study=study, response__round=study.round
+    )
+    new_levels = {name_key(level.label): level for level in study.labels.levels}
+    for old in old_scale.levels:
+        if new := new_levels.get(name_key(old.label)):
+            sides = {"middle__gte": new, "middle__lt": new.flipped()}
+            for test, answer in sides.items():
+                low, middle, high = answer.value
+                matching = judgements.filter(label=old.label, **{test: 1})
+                matching.update(low=low, middle=middle, high=high, label=answer.label)

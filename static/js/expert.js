@@ -1,0 +1,135 @@
+// Saves an expert's answers without a page load, and through a dropped connection.
+// Without this script the same forms post as usual.
+
+const RETRY_MS = 2000;
+const TIMEOUT_MS = 10000;
+const DOUBLE_TAP_MS = 250;
+const KEY = `fuzzyweb-unsaved:${location.pathname.split("/")[2]}`;
+
+const element = (id) => document.getElementById(id);
+let unsaved = stored();
+let sending = false;
+let shownAt = -Infinity;
+
+// What is not yet acknowledged outlives the tab, where the browser allows that.
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY)) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+function store() {
+  try {
+    if (unsaved.length) localStorage.setItem(KEY, JSON.stringify(unsaved));
+    else localStorage.removeItem(KEY);
+  } catch {
+    // It is still retried for as long as the page is open.
+  }
+}
+
+function say(state) {
+  const status = element("status");
+  if (!status || status.className === "sheet failed") return;
+  status.textContent = status.dataset[state];
+  status.className = `sheet ${state}`;
+}
+
+function save(form, fields) {
+  unsaved.push({ address: form.getAttribute("action"), body: String(new URLSearchParams(fields)) });
+  store();
+  send();
+}
+
+async function send() {
+  if (sending || !unsaved.length) return;
+  sending = true;
+  say("saving");
+  try {
+    const { address, body } = unsaved[0];
+    const request = { method: "POST", body: new URLSearchParams(body) };
+    const reply = await fetch(address, { ...request, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    // A proxy's or a hotel's page is no acknowledgement.
+    if (!page.getElementById("screen")) throw new Error(`Unexpected reply: ${reply.status}`);
+    unsaved.shift();
+    store();
+    if (!unsaved.length) show(page, reply.url);
+  } catch {
+    say("failed");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+  sending = false;
+  send();
+}
+
+function show(page, address) {
+  const samePage = new URL(address).pathname === location.pathname;
+  if (!element("status")) return location.reload();
+  const focused = samePage && document.activeElement.id;
+  const scrolled = element("matrix")?.scrollLeft;
+  const draft = document.querySelector("[data-keep]")?.value;
+
+  element("screen").replaceWith(page.getElementById("screen"));
+  element("status").replaceChildren(...(page.getElementById("status")?.childNodes ?? []));
+  element("status").className = "sheet";
+  history[samePage ? "replaceState" : "pushState"](null, "", address);
+  shownAt = performance.now();
+
+  if (scrolled && element("matrix")) element("matrix").scrollLeft = scrolled;
+  if (samePage && draft && element("comment")) element("comment").value = draft;
+  (element(focused) ?? document.querySelector("h1")).focus({ preventScroll: true });
+  if (!samePage) scrollTo(0, 0);
+}
+
+function preview(choice) {
+  if (choice?.dataset.sentence) element("sentence").textContent = choice.dataset.sentence;
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (!("saves" in form.dataset)) return;
+  event.preventDefault();
+  const fields = new FormData(form);
+  if (submitter?.name) fields.set(submitter.name, submitter.value);
+  if (submitter?.matches(".choice")) {
+    for (const choice of form.querySelectorAll(".choice")) choice.setAttribute("aria-pressed", choice === submitter);
+    preview(submitter);
+  }
+  save(form, fields);
+});
+
+// The second half of a double tap must not answer the next question.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && performance.now() - shownAt < DOUBLE_TAP_MS) event.preventDefault();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches(".matrix select")) {
+    save(target.form, { round: target.form.elements.round.value, [target.name]: target.value });
+  }
+});
+
+document.addEventListener("focusin", ({ target }) => preview(target));
+document.addEventListener("pointermove", ({ target, pointerType }) => {
+  if (pointerType === "mouse") preview(target.closest?.(".choice"));
+});
+
+// Keys act only while the focus is within the question.
+document.addEventListener("keydown", (event) => {
+  const form = event.target.closest(".question");
+  if (!form || event.target.matches("textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const choices = [...form.querySelectorAll(".choice")];
+  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key] * (document.dir === "rtl" ? -1 : 1);
+  if (direction) {
+    const at = choices.indexOf(event.target);
+    choices[at < 0 ? (choices.length - 1) / 2 + direction : at + direction]?.focus();
+    event.preventDefault();
+  } else if (/^[bs]$/i.test(event.key) && !event.repeat) {
+    form.querySelector(`[data-key="${event.key.toLowerCase()}"]`)?.click();
+  }
+});
+
+addEventListener("popstate", () => location.reload());
+send();
