@@ -1,0 +1,1 @@
+"""Datasets, the runs that compute on a study, and their reports."""

@@ -1,0 +1,35 @@
+from uuid import UUID
+
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.services import archive
+from elicitation.api.studies import StudySerializer
+from elicitation.services.access import get_study
+from fuzzyweb.accounts.services import analyst
+from fuzzyweb.rest import Strict, file_reply, validated
+
+
+class ArchiveSerializer(Strict):
+    file = serializers.FileField()
+
+
+class Export(views.APIView):
+    @extend_schema(responses=file_reply("zip"))
+    def get(self, request: Request, id: UUID) -> FileResponse:
+        """The whole study as one file."""
+        return archive.export_study(get_study(request, id))
+
+
+class Import(views.APIView):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(request=ArchiveSerializer, responses={201: StudySerializer})
+    def post(self, request: Request) -> Response:
+        """Make a study from an exported file."""
+        file = validated(ArchiveSerializer, request.data)["file"]
+        study = archive.import_study(analyst(request), file)
+        return Response(StudySerializer(study).data, status=201)

@@ -1,0 +1,112 @@
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, parsers, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.api.waiting import WAIT, wait_if_asked
+from analysis.models import Dataset
+from analysis.models.dataset import ROLES, TYPES
+from analysis.services import columns, datasets
+from elicitation.services.access import get_part, get_study
+from fuzzyweb.rest import Strict, validated
+
+UNSET: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class ReadingSerializer(Strict):
+    """How to read the file. What is left out is detected."""
+
+    encoding = serializers.CharField(**UNSET)
+    delimiter = serializers.CharField(**UNSET, trim_whitespace=False)
+    sheet = serializers.CharField(**UNSET)
+    header_row = serializers.IntegerField(**UNSET, min_value=0, help_text="0 if there is none.")
+    decimal = serializers.CharField(**UNSET, help_text="A point or a comma.")
+    na_is_missing = serializers.BooleanField(**UNSET)
+
+
+class UploadSerializer(ReadingSerializer):
+    file = serializers.FileField(allow_empty_file=True)
+    name = serializers.CharField(required=False, max_length=200)
+
+
+class ColumnSerializer(Strict):
+    name = serializers.CharField()
+    type = serializers.ChoiceField(list(TYPES), required=False)
+    role = serializers.ChoiceField(list(ROLES), required=False)
+    criterion = serializers.CharField(**UNSET, allow_blank=True)
+    missing = serializers.IntegerField(read_only=True)
+    distinct = serializers.IntegerField(read_only=True)
+    examples = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+class DatasetSerializer(Strict, serializers.ModelSerializer):
+    columns = ColumnSerializer(many=True, required=False, help_text="Changes those named.")
+    reading = ReadingSerializer(required=False, help_text="Setting it reads the file again.")
+
+    class Meta:
+        model = Dataset
+        read_only_fields = [
+            *("id", "study", "status", "progress", "error", "notices"),
+            *("rows", "size", "sheets", "created_at"),
+        ]
+        fields = ["name", *read_only_fields, "reading", "columns"]
+
+    def to_representation(self, dataset: Dataset) -> dict[str, Any]:
+        described = ColumnSerializer(columns.described_columns(dataset), many=True)
+        return super().to_representation(dataset) | {"columns": described.data}
+
+    def validate_columns(self, changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if not all("name" in change for change in changes):
+            raise serializers.ValidationError("Each change needs the column’s name.")
+        return changes
+
+    def update(self, dataset: Dataset, fields: dict[str, Any]) -> Dataset:
+        if "reading" in fields:
+            datasets.read_with(dataset, fields["reading"])
+        if "columns" in fields:
+            datasets.check_ready(dataset)
+            columns.change_columns(dataset, fields["columns"])
+        if "name" in fields:
+            datasets.rename(dataset, fields["name"])
+        return dataset
+
+
+class DatasetList(generics.ListAPIView):
+    serializer_class = DatasetSerializer
+    parser_classes = [parsers.MultiPartParser]
+
+    def get_queryset(self) -> QuerySet[Dataset]:
+        return get_study(self.request, self.kwargs["id"]).datasets.all()
+
+    @extend_schema(
+        request=UploadSerializer,
+        responses={201: DatasetSerializer, 202: DatasetSerializer},
+        parameters=[WAIT],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Upload a CSV file or workbook. Up to 20 MB it is read at once; beyond, by the worker."""
+        study = get_study(request, id)
+        options = validated(UploadSerializer, request.data)
+        dataset = datasets.add_dataset(study, options.pop("file"), options.pop("name", ""), options)
+        status = 202 if dataset.pending else 201
+        wait_if_asked(request, dataset)
+        dataset.refresh_from_db()
+        return Response(DatasetSerializer(dataset).data, status=status)
+
+
+@extend_schema_view(get=extend_schema(parameters=[WAIT]))
+class DatasetDetail(generics.RetrieveUpdateDestroyAPIView):
+    """Deleting a dataset deletes the runs made from it."""
+
+    serializer_class = DatasetSerializer
+
+    def get_object(self) -> Dataset:
+        return get_part(self.request, Dataset.objects.all(), self.kwargs["id"])
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        wait_if_asked(request, self.get_object())
+        return super().retrieve(request, *args, **kwargs)

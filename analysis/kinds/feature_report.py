@@ -1,0 +1,43 @@
+"""The part of a report that says which columns were used, and why those."""
+
+from collections.abc import Iterator, Mapping
+
+from analysis.models import Run
+from analysis.reports.blocks import Block, Column, Table, Text
+from fuzzyweb.text import counted, listed
+
+
+def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -> Iterator[Block]:
+    """`extra` adds a kind's own figure for each column."""
+    selection = run.inputs["selection"]
+    rows = [
+        [
+            feature["column"],
+            *([feature["criterion"]] if selection else []),
+            feature["weight"],
+            *(figures.get(feature["column"]) for figures in extra.values()),
+        ]
+        for feature in run.inputs["features"]
+    ]
+    names = [Column("Column"), *([Column("Criterion")] if selection else [])]
+    yield Table("features", "Columns used", [*names, Column("Weight", ".1%"), *extra], rows)
+    if not selection:
+        return
+    if missing := selection["without_column"]:
+        yield Text(f"Criteria that had no column, and so played no part: {listed(missing, 30)}.")
+    if cut := selection["cut"]:
+        yield Text(f"Criteria below the cut: {listed(cut, 30)}.")
+    if tied := selection["tied"]:
+        yield Text(
+            f"The cut splits a tie: {listed([selection['kept'][-1], *tied])} weigh the same."
+        )
+
+
+def weights_sentence(run: Run) -> str:
+    if selection := run.inputs["selection"]:
+        return (
+            f"Columns and weights came from the ranking of {counted(selection['experts'], 'expert')}"
+            f": {counted(len(selection['kept']), 'criterion', 'criteria')} were kept, and their "
+            "weights were shared among their columns and scaled to sum to 1."
+        )
+    return "The analyst set the weights." if run.params["weights"] else "All weighed the same."

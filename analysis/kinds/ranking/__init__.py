@@ -1,0 +1,59 @@
+"""The panel's criteria and alternatives, ranked."""
+
+from rest_framework import serializers
+
+from analysis.kinds.kind import Kind
+from analysis.kinds.ranking.compute import compute
+from analysis.kinds.ranking.report import report
+from analysis.models import Run
+from analysis.services import rankings
+from elicitation.models import Study
+from elicitation.services.snapshot import latest_answered_round, snapshot
+from fuzzyweb.errors import Refusal
+from fuzzyweb.rest import Strict
+
+SETTINGS = ("aggregation", "mode", "random_index")
+AS_THE_STUDY = "By default, as in the study’s settings."
+
+
+class RankingParams(Strict):
+    method = serializers.ChoiceField([("lambda-max", "Lambda-Max")], default="lambda-max")
+    aggregation = serializers.ChoiceField(
+        Study.Aggregation.choices, required=False, help_text=AS_THE_STUDY, style={"primary": True}
+    )
+    mode = serializers.ChoiceField(
+        Study.Mode.choices, required=False, help_text=f"For alternatives. {AS_THE_STUDY}"
+    )
+    random_index = serializers.ChoiceField(
+        Study.RandomIndex.choices, required=False, help_text=f"For consistency. {AS_THE_STUDY}"
+    )
+    round = serializers.IntegerField(
+        required=False, min_value=1, max_value=9_999, help_text="By default, the last with answers."
+    )
+
+
+def freeze(run: Run) -> None:
+    study = run.study
+    round = run.params.get("round") or latest_answered_round(study) or study.round
+    panel = snapshot(study, round)
+    if not panel["experts"]:
+        raise Refusal(f"No expert’s submitted response counts in round {round} yet.")
+    own = {"method": "lambda-max"} | {name: getattr(study, name) for name in SETTINGS}
+    run.params = own | run.params
+    run.standard = own.items() <= run.params.items()
+    run.round, run.panel_revision = round, panel["revision"]
+    run.title = "Ranking" if study.round == 1 else f"Ranking, round {round}"
+    standard = rankings.finished(study).filter(standard=True)
+    earlier = (standard.filter(round=number).first() for number in range(1, round))
+    rounds = [ranking.result["rounds"][-1] for ranking in earlier if ranking and ranking.result]
+    run.inputs = {"panel": panel, "earlier_rounds": rounds}
+
+
+RANKING = Kind(
+    question="Rank another way",
+    summary="Rank the panel’s answers with other settings, or as they stood in an earlier round.",
+    params=RankingParams,
+    freeze=freeze,
+    compute=compute,
+    report=report,
+)

@@ -1,0 +1,63 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from analysis.models.dataset import Dataset
+from elicitation.models import Study
+from fuzzyweb.jobs.models import Job, Status
+
+# An automatic ranking that has not looked at the answers yet, and so will see any that come now.
+UNSTARTED = Q(automatic=True, status=Status.QUEUED, attempt=0)
+
+
+class Run(Job):
+    """One computation of one kind, on inputs that are frozen into it."""
+
+    performer = "analysis.services.runs.perform"
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=30)
+    title = models.CharField(max_length=200)
+    params = models.JSONField(default=dict)
+    inputs = models.JSONField(default=dict)
+    result = models.JSONField(null=True)
+    rows = models.CharField(max_length=300, blank=True)  # Parquet, with the results for each row
+    version = models.CharField(max_length=30, help_text="Of fuzzyweb.")
+
+    # What it was computed from
+    dataset = models.ForeignKey(Dataset, null=True, on_delete=models.CASCADE, related_name="runs")
+    ranking = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="uses")
+    panel_revision = models.PositiveIntegerField(null=True)
+    data_revision = models.PositiveIntegerField(null=True)
+
+    # For rankings
+    automatic = models.BooleanField(default=False, help_text="Queued by a change to the panel.")
+    standard = models.BooleanField(default=False)  # made with the study's own settings
+    round = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["study"], condition=UNSTARTED, name="one_ranking_waits")
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def queue(self) -> str:
+        return "rankings" if self.kind == "ranking" else "analyses"
+
+    @property
+    def folder(self) -> str:
+        return f"runs/{self.pk}"
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the judgements or the data have changed since."""
+        sources = ((self.panel_revision, self.study), (self.data_revision, self.dataset))
+        changed = any(source and seen not in (None, source.revision) for seen, source in sources)
+        return self.status == Status.DONE and changed

@@ -1,0 +1,32 @@
+"""The panel's ranking, which refreshes itself."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from analysis.pages.runs import report_html
+from analysis.services import rankings
+from elicitation.services.access import get_study
+from elicitation.services.experts import turnout
+from fuzzyweb.jobs.queues import unserved_queues
+
+
+def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
+    """A poll says what it shows already, and gets only what has changed."""
+    study = get_study(request, id)
+    ranking, attempt = rankings.latest(study), rankings.newest_attempt(study)
+    shown = f"{ranking.pk}-{len(ranking.notices)}" if ranking else "none"
+    changed = request.GET.get("shown") != shown
+    context = {
+        "study": study,
+        "run": ranking,
+        "attempt": attempt,
+        "no_worker": bool(attempt and attempt.pending and attempt.queue in unserved_queues()),
+        "turnout": turnout(study),
+        "shown": shown,
+        "changed": changed,
+        "report": ranking and changed and report_html(ranking),
+    }
+    polled = "shown" in request.GET
+    return render(request, "runs/_live.html" if polled else "runs/dashboard.html", context)

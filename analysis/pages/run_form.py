@@ -1,0 +1,109 @@
+"""A kind's form, made from the serializer of its parameters, which also does the checking."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.utils.timezone import localtime
+from rest_framework import serializers
+
+from analysis.kinds.features import ColumnName
+from analysis.kinds.kind import Kind
+from analysis.services import rankings
+from analysis.services.columns import is_feature
+from elicitation.models import Study
+from fuzzyweb.forms import refusals_on
+from fuzzyweb.jobs.models import Status
+
+CURRENT = "current"  # stands for the panel's ranking, which may be replaced while the form is open
+
+
+class RunForm(forms.Form):
+    def __init__(self, data: Any, study: Study, kind: Kind, dataset_id: str | None) -> None:
+        super().__init__(data)
+        self.study = study
+        self.datasets = list(study.datasets.filter(status=Status.DONE))
+        chosen = [dataset for dataset in self.datasets if str(dataset.pk) == dataset_id]
+        self.dataset = next(iter(chosen or self.datasets), None)
+        self.declared = kind.params().fields
+        for name, field in self.declared.items():
+            self.fields[name] = made = self._field(name, field)
+            made.label, made.help_text, made.required = field.label, field.help_text or "", False
+            if made.initial is None and field.default is not serializers.empty:
+                made.initial = field.default
+            elif isinstance(field, serializers.ChoiceField) and not field.required:
+                made.initial = getattr(study, name, None)  # it defaults to the study's setting
+
+    def primary(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if self.declared[name].style.get("primary")]
+
+    def folded(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if not self.declared[name].style.get("primary")]
+
+    def folded_errors(self) -> bool:
+        return any(field.errors for field in self.folded())
+
+    def params(self) -> dict[str, Any]:
+        values = self.cleaned_data if self.is_bound else {f.name: f.initial for f in self}
+        params = {name: value for name, value in values.items() if value not in ("", None, [], {})}
+        if params.get("ranking") == CURRENT and (latest := rankings.latest(self.study)):
+            params["ranking"] = latest.pk
+        return params
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            with refusals_on(self):
+                yield
+        except serializers.ValidationError as error:
+            details: Any = error.detail
+            for name, problems in details.items():
+                if isinstance(problems, dict):
+                    problems = [f"{key}: {' '.join(texts)}" for key, texts in problems.items()]
+                self.add_error(name if name in self.fields else None, list(map(str, problems)))
+
+    def _field(self, name: str, field: serializers.Field) -> forms.Field:
+        columns = self.dataset.columns if self.dataset else []
+        if name == "dataset":
+            choices = [(str(dataset.pk), dataset.name) for dataset in self.datasets]
+            return forms.ChoiceField(choices=choices, initial=self.dataset and str(self.dataset.pk))
+        if name == "ranking":
+            choices = self._rankings()
+            return forms.ChoiceField(choices=choices, initial=choices[0][0])
+        if isinstance(field, ColumnName):
+            names = [(column["name"], column["name"]) for column in columns]
+            return forms.ChoiceField(choices=[("", "None"), *names])
+        if isinstance(field, serializers.ListField) and isinstance(field.child, ColumnName):
+            names = [(column["name"], column["name"]) for column in columns if is_feature(column)]
+            return forms.MultipleChoiceField(choices=names, widget=forms.CheckboxSelectMultiple)
+        if isinstance(field, serializers.DictField):
+            return LinesField()
+        if isinstance(field, serializers.ChoiceField):
+            return forms.ChoiceField(choices=list(field.choices.items()))
+        if isinstance(field, serializers.BooleanField):
+            return forms.BooleanField()
+        if isinstance(field, serializers.IntegerField):
+            return forms.IntegerField()
+        return forms.FloatField()
+
+    def _rankings(self) -> list[tuple[str, str]]:
+        current = [(CURRENT, "From the panel’s ranking")] if rankings.latest(self.study) else []
+        others = [
+            (str(run.pk), f"From “{run}”, {localtime(run.created_at):%d %b %Y %H:%M}")
+            for run in rankings.finished(self.study).filter(automatic=False)[:20]
+        ]
+        return [*current, *others, ("", "Every feature, weighing the same")]
+
+
+class LinesField(forms.CharField):
+    """A mapping, typed as `name: value` a line."""
+
+    widget = forms.Textarea({"rows": 3, "placeholder": "age: 2\nweight: 1"})
+
+    def clean(self, value: Any) -> dict[str, str]:
+        lines = (line.rpartition(":") for line in super().clean(value).splitlines() if line.strip())
+        entries = {name.strip(): number.strip() for name, _, number in lines}
+        if "" in entries:
+            raise forms.ValidationError(f"Write “{entries['']}” as a name, a colon and a number.")
+        return entries

@@ -1,0 +1,111 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_POST
+from rest_framework.exceptions import ValidationError
+
+from analysis.kinds import KINDS, report_of
+from analysis.models import Run
+from analysis.pages.run_form import RunForm
+from analysis.reports.html import render_blocks
+from analysis.services import downloads, runs
+from elicitation.services.access import get_part, get_study
+from fuzzyweb.errors import Refusal
+from fuzzyweb.forms import ask_first, posted, refusals_as_messages
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.jobs.queues import cancel, unserved_queues
+
+RUNS_A_PAGE = 25
+
+
+def index(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
+    asked_for = runs.listed_runs(study).filter(automatic=False)
+    context = {
+        "study": study,
+        "kinds": dict(sorted(KINDS.items(), key=lambda entry: entry[0] == "ranking")),
+        "page": Paginator(asked_for, RUNS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "runs/index.html", context)
+
+
+def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
+    study = get_study(request, id)
+    if kind not in KINDS:
+        raise Http404
+    dataset = request.POST.get("dataset") or request.GET.get("dataset")
+    form = RunForm(posted(request), study, KINDS[kind], dataset)
+    context: dict[str, Any] = {"study": study, "kind": KINDS[kind], "form": form}
+    if form.is_valid() and "start" in request.POST:
+        with form.showing_errors():
+            return redirect(runs.start_run(study, kind, form.params()))
+    elif form.dataset and "dataset" in form.fields:
+        try:
+            context["inputs"] = runs.draft_run(study, kind, form.params()).inputs
+        except Refusal as refusal:
+            context["problem"] = str(refusal)
+        except ValidationError:
+            context["problem"] = "The options do not fit together yet."
+    return render(request, "runs/new.html", context)
+
+
+def detail(request: HttpRequest, id: UUID) -> HttpResponse:
+    run = _run(request, id)
+    if request.method == "POST":
+        runs.retitle(run, request.POST.get("title", ""))
+        return redirect(run)
+    context = {
+        "study": run.study,
+        "run": run,
+        "no_worker": run.pending and run.queue in unserved_queues(),
+        "report": run.status == Status.DONE and report_html(run),
+    }
+    return render(request, "runs/detail.html", context)
+
+
+def report_html(run: Run) -> SafeString:
+    return render_blocks(report_of(run), lambda *file: reverse("run-block", args=[run.pk, *file]))
+
+
+@require_POST
+def stop(request: HttpRequest, id: UUID) -> HttpResponse:
+    run = _run(request, id)
+    cancel(run)
+    return redirect(run)
+
+
+@require_POST
+def repeat(request: HttpRequest, id: UUID) -> HttpResponse:
+    run = _run(request, id)
+    with refusals_as_messages(request):
+        return redirect(runs.repeat_run(run))
+    return redirect(run)
+
+
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    run = _run(request, id)
+    if request.method == "POST":
+        run.delete()
+        messages.success(request, f"“{run}” is deleted.")
+        return redirect("analyses", run.study_id)
+    loss = "This report will be gone for good. The judgements and the data stay."
+    return ask_first(request, f"Delete “{run}”?", loss, "Delete", run.get_absolute_url())
+
+
+def rows(request: HttpRequest, id: UUID) -> HttpResponseBase:
+    return downloads.rows_file(_run(request, id))
+
+
+def block_file(request: HttpRequest, id: UUID, slug: str, extension: str) -> HttpResponse:
+    return downloads.block_file(_run(request, id), slug, extension)
+
+
+def _run(request: HttpRequest, id: UUID) -> Run:
+    return get_part(request, Run.objects.defer("inputs"), id)

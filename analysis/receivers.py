@@ -1,0 +1,55 @@
+"""What this app does when something happens elsewhere.
+
+Services are imported when needed, so that commands such as `token` do not load NumPy and friends.
+"""
+
+from typing import Any
+
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from analysis import storage
+from analysis.models import Dataset, Run
+from elicitation.models import Expert, Study
+from elicitation.signals import expert_erased, panel_changed
+from fuzzyweb.signals import process_started, swept
+
+
+@receiver(panel_changed)
+def rank_again(study: Study, **details: Any) -> None:
+    from analysis.services import rankings
+
+    rankings.schedule(study)
+
+
+@receiver(expert_erased)
+def erase_from_rankings(expert: Expert, **details: Any) -> None:
+    from analysis.services import rankings
+
+    rankings.erase(expert)
+
+
+@receiver(swept)
+def prune_rankings(**details: Any) -> None:
+    from analysis.services import rankings
+
+    rankings.prune()
+
+
+@receiver(post_delete, sender=Dataset)
+@receiver(post_delete, sender=Run)
+def remove_files(instance: Dataset | Run, **details: Any) -> None:
+    storage.remove_after_commit(instance.folder)
+
+
+@receiver(process_started)
+def warm_up(role: str, **details: Any) -> None:
+    """So that nobody's first chart or run waits for a compiler."""
+    if role == "web":
+        from analysis.reports import drawing
+
+        drawing.warm_up()
+    elif role == "analyses":
+        from analysis import methods
+
+        methods.warm_up()

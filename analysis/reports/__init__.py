@@ -1,0 +1,1 @@
+"""Reports. A kind describes one as blocks, and the renderers know blocks, not kinds."""

@@ -1,0 +1,14 @@
+from collections.abc import Sequence
+from math import floor, log10
+
+
+def in_own_units(values: Sequence[float]) -> list[str]:
+    """With the same decimals: three significant digits, or as many as tell the values apart."""
+    size, spread = max(map(abs, values)), max(values) - min(values)
+    if size and not 1e-6 < size < 1e12:
+        return [f"{value:.3g}" for value in values]
+    decimals = max(0, 2 - floor(log10(size or 1)), 1 - floor(log10(spread or 10)))
+    decimals = min(decimals, 8)
+    while decimals and all(round(v, decimals - 1) == round(v, decimals) for v in values):
+        decimals -= 1
+    return [f"{value:,.{decimals}f}".replace("-", "−") for value in values]

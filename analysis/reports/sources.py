@@ -1,0 +1,28 @@
+"""The works that reports cite."""
+
+BEZDEK = (
+    "Bezdek, J. C. (1981). Pattern Recognition with Fuzzy Objective Function Algorithms. Plenum."
+)
+CSUTORA_BUCKLEY = (
+    "Csutora, R., & Buckley, J. J. (2001). Fuzzy hierarchical analysis: the Lambda-Max method. "
+    "Fuzzy Sets and Systems, 120(2), 181–195."
+)
+HARKER = (
+    "Harker, P. T. (1987). Alternative modes of questioning in the analytic hierarchy process. "
+    "Mathematical Modelling, 9(3–5), 353–360."
+)
+ROUSSEEUW = (
+    "Rousseeuw, P. J. (1987). Silhouettes: a graphical aid to the interpretation and validation of "
+    "cluster analysis. Journal of Computational and Applied Mathematics, 20, 53–65."
+)
+SAATY = {
+    "saaty-1980": "Saaty, T. L. (1980). The Analytic Hierarchy Process. McGraw-Hill.",
+    "saaty-2008": (
+        "Saaty, T. L. (2008). Relative measurement and its generalization in decision making. "
+        "RACSAM, 102(2), 251–318."
+    ),
+}
+YU = (
+    "Yu, J., Cheng, Q., & Huang, H. (2004). Analysis of the weighting exponent in the FCM. "
+    "IEEE Transactions on Systems, Man, and Cybernetics, Part B, 34(1), 634–639."
+)

@@ -1,0 +1,153 @@
+"""A whole study as one ZIP file: `study.json`, and the files of its datasets and runs."""
+
+import json
+import shutil
+import zipfile
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DatabaseError, transaction
+from django.http import FileResponse
+
+from analysis import storage
+from analysis.kinds import KINDS
+from analysis.kinds.ranking import RANKING
+from analysis.kinds.ranking.stored import renumber
+from analysis.models import Dataset, Run
+from elicitation.models import Study
+from elicitation.services import transfer
+from fuzzyweb.accounts.models import User
+from fuzzyweb.downloads import TYPES, file_name
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.records import from_record, to_json, to_record
+
+FORMAT = 1
+MANIFEST = "study.json"
+MANIFEST_BYTES = 500 * 10**6
+UNPACKED_BYTES = 5 * 10**9
+JOB = ("status", "progress", "notices", "created_at", "finished_at")
+DATASET = (
+    *JOB,
+    "name",
+    "size",
+    "options",
+    "revision",
+    "reading",
+    "sheets",
+    "rows",
+    "preview",
+    "columns",
+)
+RUN = (
+    *(*JOB, "kind", "title", "params", "inputs", "result", "version"),
+    *("panel_revision", "data_revision", "automatic", "standard", "round"),
+)
+
+
+def export_study(study: Study) -> FileResponse:
+    """Everything finished. Links are left out, since the file may be passed around."""
+    datasets = list(study.datasets.exclude(cells="").order_by("created_at"))
+    runs = list(study.runs.filter(status=Status.DONE).order_by("created_at"))
+    manifest = {
+        "format": FORMAT,
+        "study": transfer.dump(study),
+        "datasets": [to_record(d, ("id", "original", "cells", *DATASET)) for d in datasets],
+        "runs": [to_record(run, ("id", "dataset_id", "ranking_id", "rows", *RUN)) for run in runs],
+    }
+    names = {name for dataset in datasets for name in (dataset.original, dataset.cells)}
+    names |= {run.rows for run in runs} | {_cells(run) for run in runs}
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(MANIFEST, to_json(manifest))
+        for name in sorted(names - {""}):
+            with (
+                default_storage.open(name) as source,
+                archive.open(name, "w", force_zip64=True) as target,
+            ):
+                shutil.copyfileobj(source, target)
+    file.seek(0)
+    name = file_name(study.name, "zip")
+    return FileResponse(file, as_attachment=True, filename=name, content_type=TYPES["zip"])
+
+
+def import_study(owner: User, file: IO[bytes]) -> Study:
+    """As a new study with new ids and links. All of it is stored, or none."""
+    folders: list[str] = []
+    try:
+        with zipfile.ZipFile(file) as archive, transaction.atomic():
+            return _restore(owner, archive, _manifest(archive), folders)
+    except BaseException as error:
+        for folder in folders:
+            storage.remove(folder)
+        damage = (
+            LookupError,
+            TypeError,
+            ValueError,
+            AttributeError,
+            ValidationError,
+            DatabaseError,
+        )
+        if isinstance(error, (zipfile.BadZipFile, *damage)) and not isinstance(error, Refusal):
+            problem = "This is not a study exported from fuzzyweb, or it is damaged."
+            raise Refusal(problem, "file") from error
+        raise
+
+
+def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > UNPACKED_BYTES or archive.getinfo(MANIFEST).file_size > MANIFEST_BYTES:
+        raise Refusal("The archive unpacks to over 5 GB, or its study.json to over 500 MB.", "file")
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] > FORMAT:
+        raise Refusal("This file is from a later release of fuzzyweb. Upgrade to open it.", "file")
+    return manifest
+
+
+def _restore(
+    owner: User, archive: zipfile.ZipFile, manifest: dict[str, Any], folders: list[str]
+) -> Study:
+    study, item_keys, expert_ids = transfer.load(owner, manifest["study"])
+    copies: dict[str, str] = {}
+
+    def copy(member: str, holder: Dataset | Run, name: str) -> str:
+        """Stored names are always our own, so that an archive cannot point at another's files."""
+        if member not in copies:
+            folders.append(holder.folder)
+            with archive.open(member) as source:
+                copies[member] = default_storage.save(f"{holder.folder}/{name}", File(source))
+        return copies[member]
+
+    datasets: dict[str, Dataset] = {}
+    for record in manifest["datasets"]:
+        dataset = datasets[record["id"]] = from_record(Dataset, record, DATASET, study=study)
+        dataset.original = copy(record["original"], dataset, "original")
+        dataset.cells = copy(record["cells"], dataset, "cells.parquet")
+        dataset.status, dataset.progress = Status.DONE, 1
+        for column in dataset.columns:
+            if column.get("link"):
+                column["link"] = item_keys[column["link"]]
+        dataset.save()
+
+    runs: dict[str, Run] = {}
+    for record in manifest["runs"]:
+        run = runs[record["id"]] = from_record(Run, record, RUN, study=study)
+        run.status, run.ranking = Status.DONE, runs.get(record["ranking_id"])
+        if run.ranking:
+            run.params["ranking"] = str(run.ranking.pk)
+        if record["rows"] or "data" in run.inputs:
+            run.dataset = datasets[record["dataset_id"]]
+            run.params["dataset"] = str(run.dataset.pk)
+            run.inputs["data"]["cells"] = copy(_cells(run), run.dataset, "cells.parquet")
+            run.rows = record["rows"] and copy(record["rows"], run, "rows.parquet")
+        if KINDS[run.kind] is RANKING:
+            renumber(run, item_keys, expert_ids)
+        run.save()
+    return study
+
+
+def _cells(run: Run) -> str:
+    return run.inputs.get("data", {}).get("cells", "")

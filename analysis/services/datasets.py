@@ -1,0 +1,88 @@
+"""Uploading a table, and reading it."""
+
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from analysis import storage
+from analysis.models import Dataset
+from analysis.services.columns import settled_columns
+from elicitation.models import Study
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.jobs.queues import enqueue
+from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.tables import ReadOptions, describe_columns, read_table
+from fuzzyweb.tables.limits import check_bytes
+from fuzzyweb.text import tidy
+
+READ_AT_ONCE = 20 * 2**20  # larger files are read by the worker
+PREVIEW_ROWS = 8
+
+
+def add_dataset(
+    study: Study, file: File, name: str = "", options: dict[str, Any] | None = None
+) -> Dataset:
+    check_bytes(file.size, "The file is")
+    path = PurePath(file.name or "")
+    name = tidy(name or path.stem)[:200] or "Dataset"
+    dataset = Dataset(study=study, name=name, size=file.size)
+    try:
+        dataset.original = default_storage.save(f"{dataset.folder}/original", file)
+        read_with(dataset, options or {})
+    except BaseException:
+        storage.remove(dataset.folder)
+        raise
+    return dataset
+
+
+def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
+    """Read the file, or read it again. If that is refused, the dataset stays as it was."""
+    ReadOptions(**options)
+    dataset.options, dataset.error = options, ""
+    if dataset.size <= READ_AT_ONCE:
+        for field, value in perform(dataset, lambda share, step: None).items():
+            setattr(dataset, field, value)
+        dataset.status, dataset.progress, dataset.finished_at = Status.DONE, 1, timezone.now()
+        dataset.save()
+    else:
+        with transaction.atomic():
+            dataset.status, dataset.progress = Status.QUEUED, 0
+            dataset.save()
+            enqueue(dataset)
+
+
+def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
+    progress(0.1, "Reading the file")
+    with default_storage.open(dataset.original) as file:
+        table = read_table(file.read(), ReadOptions(**dataset.options))
+    progress(0.6, "Looking at the columns")
+    columns = settled_columns(dataset, [asdict(guess) for guess in describe_columns(table)])
+    progress(0.8, "Storing the table")
+    head = table.cells.head(PREVIEW_ROWS)
+    return {
+        "cells": storage.save_frame(f"{dataset.folder}/cells.parquet", table.cells),
+        "reading": asdict(table.options),
+        "sheets": table.sheets,
+        "rows": len(table.cells),
+        "preview": [[tidy(text)[:80] for text in row] for row in head.to_numpy().tolist()],
+        "columns": columns,
+        "notices": table.notices,
+        "revision": dataset.revision + 1,
+    }
+
+
+def check_ready(dataset: Dataset) -> None:
+    if dataset.status != Status.DONE:
+        state = "is still being read" if dataset.pending else "could not be read"
+        raise Refusal(f"“{dataset}” {state}.", "dataset")
+
+
+def rename(dataset: Dataset, name: str) -> None:
+    dataset.name = tidy(name) or dataset.name
+    dataset.save(update_fields=["name"])

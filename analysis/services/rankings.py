@@ -1,0 +1,80 @@
+"""The panel's own ranking, which follows its answers without anyone asking."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from analysis.models import Run
+from analysis.models.run import UNSTARTED
+from elicitation.models import Expert, Study
+from elicitation.services.snapshot import latest_answered_round
+from fuzzyweb import __version__
+from fuzzyweb.jobs.models import PENDING, Status
+from fuzzyweb.jobs.queues import enqueue
+
+QUIET = timedelta(seconds=0.75)  # a burst has ended when nothing has changed for this long
+LONGEST_DELAY = timedelta(seconds=5)
+KEPT_WHEN_SUPERSEDED = timedelta(minutes=1)  # for a client that has just read its id
+
+
+def finished(study: Study) -> QuerySet[Run]:
+    """The finished rankings, the most current first."""
+    rankings = study.runs.filter(kind="ranking", status=Status.DONE).defer("inputs", "result")
+    return rankings.order_by("-round", "-panel_revision", "-created_at")
+
+
+def latest(study: Study) -> Run | None:
+    return finished(study).filter(standard=True).first()
+
+
+def newest_attempt(study: Study) -> Run | None:
+    """The last automatic ranking, whatever has become of it."""
+    return study.runs.filter(automatic=True).defer("inputs", "result").first()
+
+
+def schedule(study: Study) -> None:
+    """Called with the study locked, inside the transaction that changes it.
+
+    Putting off the waiting run also locks its row, so no worker can claim it and read the answers
+    before this change is committed.
+    """
+    if latest_answered_round(study) is None:
+        return
+    now = timezone.now()
+    waiting = study.runs.filter(UNSTARTED)
+    if first := waiting.values_list("created_at", flat=True).first():
+        due_at = min(now + QUIET, first + LONGEST_DELAY)
+        if waiting.update(due_at=due_at):
+            return
+    fields = {"kind": "ranking", "title": "Ranking", "automatic": True, "version": __version__}
+    enqueue(study.runs.create(**fields, due_at=now + QUIET))
+
+
+def prune() -> None:
+    """Delete automatic rankings that nothing cites, once a later one of their round stands."""
+    successors = Run.objects.filter(
+        study=OuterRef("study"),
+        automatic=True,
+        status=Status.DONE,
+        created_at__gt=OuterRef("created_at"),
+        finished_at__lt=timezone.now() - KEPT_WHEN_SUPERSEDED,
+    )
+    ended = Run.objects.filter(automatic=True, uses=None).exclude(status__in=PENDING).only("pk")
+    ended.filter(Exists(successors.filter(round=OuterRef("round"))), status=Status.DONE).delete()
+    ended.filter(Exists(successors)).exclude(status=Status.DONE).delete()
+
+
+def erase(expert: Expert) -> None:
+    """Take an expert's name, answers and weights out of every ranking that copied them.
+
+    The panel's weights stay, since other runs and papers may rest on them.
+    """
+    from analysis.kinds.ranking.stored import erase_from
+
+    rankings = expert.study.runs.filter(kind="ranking").exclude(UNSTARTED)
+    for run in rankings.select_for_update():
+        if erase_from(run, str(expert.pk)) or run.pending:
+            if run.pending:  # its worker may hold a copy, and must store nothing
+                run.status, run.finished_at = Status.CANCELLED, timezone.now()
+            run.save()

@@ -1,0 +1,82 @@
+"""The way that every kind of run goes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analysis import storage
+from analysis.kinds import KINDS
+from analysis.models import Run
+from analysis.services.rankings import latest
+from elicitation.models import Study
+from fuzzyweb import __version__
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.jobs.queues import enqueue
+from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.text import tidy
+
+
+def listed_runs(study: Study) -> QuerySet[Run]:
+    """Without the bulky fields, which load if they are asked for."""
+    bulky = ("inputs", "result", "dataset__columns", "dataset__preview")
+    return study.runs.select_related("dataset").defer(*bulky)
+
+
+def draft_run(study: Study, kind: str, params: Mapping[str, Any]) -> Run:
+    """Check the parameters and freeze the inputs, into a run that is not saved."""
+    serializer = KINDS[kind].params(data=params)
+    serializer.is_valid(raise_exception=True)
+    run = Run(study=study, kind=kind, params=dict(serializer.data), version=__version__)
+    KINDS[kind].freeze(run)
+    run.title = run.title[:200]
+    return run
+
+
+def start_run(study: Study, kind: str, params: Mapping[str, Any], title: str = "") -> Run:
+    run = draft_run(study, kind, params)
+    run.title = tidy(title) or run.title
+    with transaction.atomic():
+        run.save()
+        enqueue(run)
+    return run
+
+
+def repeat_run(run: Run) -> Run:
+    """The same again, on today's answers and data."""
+    params = dict(run.params)
+    if params.get("ranking"):
+        cited = run.ranking
+        current = latest(run.study) if cited is None or cited.outdated else cited
+        if current is None:
+            raise Refusal("The ranking that this used is gone, and the study has no other.")
+        params["ranking"] = str(current.pk)
+    return start_run(run.study, run.kind, params, "" if run.automatic else run.title)
+
+
+def retitle(run: Run, title: str) -> None:
+    run.title = tidy(title)[:200] or run.title
+    run.save(update_fields=["title"])
+
+
+def perform(run: Run, progress: Progress) -> dict[str, Any]:
+    if run.automatic and not run.inputs:
+        _freeze_late(run)
+    outcome = KINDS[run.kind].compute(run, progress)
+    fields = {"result": outcome.result, "notices": [*run.notices, *outcome.notices]}
+    if outcome.rows is not None:
+        fields["rows"] = storage.save_frame(f"{run.folder}/rows.parquet", outcome.rows)
+        if not run.row().exists():  # deleted meanwhile
+            storage.remove(run.folder)
+    return fields
+
+
+def _freeze_late(run: Run) -> None:
+    """An automatic ranking takes its inputs as it starts, which lets one serve a whole burst."""
+    draft = draft_run(run.study, run.kind, {})
+    names = ("title", "params", "inputs", "panel_revision", "standard", "round")
+    frozen = {name: getattr(draft, name) for name in names}
+    run.row().filter(status=Status.RUNNING, attempt=run.attempt).update(**frozen)
+    vars(run).update(frozen)

@@ -1,0 +1,38 @@
+"""Stored files. Each is written once, through Django's storage, in its dataset's or run's folder."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def save_frame(name: str, frame: "pd.DataFrame") -> str:
+    """Returns the name under which it was stored, which differs if this one is taken."""
+    content = BytesIO()
+    frame.to_parquet(content, compression="zstd", index=True)
+    return default_storage.save(name, ContentFile(content.getvalue()))
+
+
+def load_frame(name: str, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    with default_storage.open(name) as file:
+        return pd.read_parquet(file, columns=None if columns is None else list(columns))
+
+
+def remove(folder: str) -> None:
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(folder)[1]:
+            default_storage.delete(f"{folder}/{name}")
+        default_storage.delete(folder)
+
+
+def remove_after_commit(folder: str) -> None:
+    transaction.on_commit(lambda: remove(folder), robust=True)
