@@ -62,7 +62,8 @@ def verdicts(name: str, tables: Iterator[pd.DataFrame]) -> list[object]:
 def without_groups() -> Iterator[list[object]]:
     for shape in SHAPES:
         yield verdicts(f"One cloud, {shape}", clouds(shape, (0.5, 0.85)))
-    yield verdicts("Independent columns", (t for shape in SHAPES for t in clouds(shape, (0,))))
+    unlinked = [shape for shape in SHAPES if shape != "with a category"]  # it follows a column
+    yield verdicts("Independent columns", (t for shape in unlinked for t in clouds(shape, (0,))))
 
 
 def two_groups() -> Iterator[list[object]]:

@@ -37,16 +37,6 @@ class Evidence:
         return float(np.mean(self.clouds)) if self.clouds else None
 
     @property
-    def lead(self) -> float:
-        """How far the silhouette has come from a cloud's towards 1, as a share of the way.
-
-        The plain gap favours too many clusters, since a cloud's silhouette falls as k grows.
-        """
-        if self.cloud_silhouette is None:
-            return self.silhouette - self.shuffled_silhouette
-        return (self.silhouette - self.cloud_silhouette) / (1 - self.cloud_silhouette)
-
-    @property
     def verdict(self) -> Verdict:
         linked = self._margin(self.shuffled)
         apart = self._margin(self.clouds) if self.clouds else np.inf
@@ -84,11 +74,11 @@ def weigh(
 
 
 def choose(candidates: list[Evidence]) -> Evidence:
-    """Of those with the best verdict, the greatest lead; the fewest, if the groups are not real."""
+    """Of those with the best verdict, the widest gap; the fewest, if no groups lie apart."""
     best = min((each.verdict for each in candidates), key=get_args(Verdict).index)
     equals = [each for each in candidates if each.verdict == best]
     if best in ("real", "weak"):
-        return max(equals, key=lambda each: each.lead)
+        return max(equals, key=lambda each: each.silhouette - each.shuffled_silhouette)
     return min(equals, key=lambda each: each.k)
 
 

@@ -141,7 +141,7 @@ def test_the_aids_trials_clusters_merely_restate_exposure_risk():
 
 def test_the_penguins_groups_are_real_though_one_column_nearly_gives_them():
     penguins = pd.read_csv(shared_file("data/penguins.csv"))
-    result = find_clusters(penguins.filter(regex="_mm|_g"), k=2)
+    result = find_clusters(penguins.filter(regex="_mm|_g"))
     assert (result.verdict, result.restates) == ("real", "flipper_length_mm")
     assert adjusted_rand_score(penguins.species == "Gentoo", result.labels) > 0.9
 
