@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install lock
+.PHONY: demo test lint install lock messages
 
 demo: install
 	$(BIN)/fuzzyweb demo $(if $(PORT),--port $(PORT))
@@ -29,3 +29,9 @@ lock: install
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt
+
+# Gathers the expert's sentences into each catalogue, and compiles them. Needs GNU gettext.
+messages: install
+	$(BIN)/python manage.py makemessages $(if $(NEW),--locale $(NEW),--all) \
+		--no-location --no-wrap --no-obsolete --ignore tests --ignore benchmarks --ignore '*ments.txt'
+	$(BIN)/python manage.py compilemessages --ignore .venv --ignore benchmarks

@@ -59,7 +59,7 @@ class Pair:
     a: Item
     b: Item
 
-    @property
+    @cached_property
     def key(self) -> PairKey:
         under = self.group.key if self.group.of_alternatives else None
         return under, min(self.a.pk, self.b.pk), max(self.a.pk, self.b.pk)

@@ -9,7 +9,8 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.text import name_key, tidy
 
 BULLET = re.compile(r"^(?:[-*•◦▪–]|\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+)\s+")
-DESCRIPTION = re.compile(r"(?<!\\):\s+|\t+")
+# The name runs to a colon and space, or a tab. A backslash makes a colon or space part of it.
+NAME_AND_DESCRIPTION = re.compile(r"((?:\\.|\\$|[^\\])*?)(?::\s+|:$|\t+|$)(.*)")
 
 
 @dataclass
@@ -38,18 +39,18 @@ def parse(text: str, field: str = "criteria") -> list[Node]:
             raise Refusal(f"Line {number} is not indented like any line above it.", field)
         if len(open_groups) > limits.LEVELS:
             raise Refusal(f"Line {number} nests more than {limits.LEVELS} levels deep.", field)
-        name, *rest = DESCRIPTION.split(BULLET.sub("", line.strip()), maxsplit=1)
-        name = re.sub(r"(?<!\\):$", "", name).replace("\\:", ":").removeprefix("\\")
-        open_groups[-1][1].append(Node(tidy(name), tidy("".join(rest))))
+        name, description = NAME_AND_DESCRIPTION.findall(BULLET.sub("", line.strip()))[0]
+        name = re.sub(r"\\([\\: ])", r"\1", name)
+        open_groups[-1][1].append(Node(tidy(name), tidy(description)))
     return top
 
 
 def write(nodes: Sequence[Node]) -> str:
     lines = []
     for node, depth in walk(nodes):
-        name = re.sub(r":(?=\s|$)", r"\\:", node.name)
-        if BULLET.match(name) or name.startswith("\\"):
-            name = "\\" + name
+        name = re.sub(r"\\|:(?= |$)", r"\\\g<0>", node.name)
+        if BULLET.match(name):
+            name = name.replace(" ", "\\ ", 1)
         lines.append("    " * depth + name + (f": {node.description}" if node.description else ""))
     return "\n".join(lines)
 

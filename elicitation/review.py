@@ -46,8 +46,13 @@ def advice(section: Section, scale: Scale, table: str) -> list[Advice]:
     if not cr > ahp.ACCEPTABLE_CR:
         return []
     items = section.group.items
+    # Three items can hold only one conflict. One that is kept is not replaced by the next.
+    kept = sum(judgement.kept for judgement in section.judgements.values())
+    wanted = min(MOST_CONFLICTS, len(items) - 2) - kept
     found: list[Advice] = []
     for conflict in islice(ahp.conflicts(middle), MOST_TRIED):
+        if len(found) >= wanted:
+            break
         i, j = conflict.i, conflict.j
         pair = Pair(section.group, items[i], items[j])
         step = scale.nearest_step(conflict.implied)
@@ -56,8 +61,6 @@ def advice(section: Section, scale: Scale, table: str) -> list[Advice]:
         repaired[j, i] = 1 / repaired[i, j]
         if not section.judgements[pair.key].kept and ahp.consistency(repaired, table).cr < cr:
             found.append(_explain(section, pair, conflict.via, step, scale.steps[step]))
-        if len(found) == min(MOST_CONFLICTS, len(items) - 2):  # three items have one conflict
-            break
     return found
 
 

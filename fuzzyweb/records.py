@@ -1,10 +1,11 @@
-"""Rows as JSON and back, for moving a study between sites."""
+"""Rows in bulk: as JSON and back, and into the database."""
 
 import json
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from django.db import models
+from django.db import connection, models
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -30,3 +31,20 @@ def from_record(
             field.validate(value, None)
             field.run_validators(value)
     return model(**values, **given)
+
+
+def insert_many(model: type[Row], rows: Iterable[Row]) -> None:
+    """Insert rows of plain numbers, text and JSON, in order, without reading their ids back.
+
+    Several times faster than `bulk_create`, which compiles SQL for every value.
+    """
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    values = attrgetter(*(field.attname for field in fields))
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})",
+            [[json.dumps(v) if type(v) is list else v for v in values(row)] for row in rows],
+        )

@@ -93,7 +93,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "fuzzyweb.forms.Renderer"
 LANGUAGE_CODE = "en"
-LOCALE_PATHS = [HOME / "locale", PACKAGES / "elicitation" / "locale"]
+LOCALE_PATHS = [PACKAGES / "elicitation" / "locale", HOME / "locale"]
 TIME_ZONE = env.str("FUZZYWEB_TIME_ZONE", "UTC")
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGES / "static"]

@@ -1,7 +1,7 @@
 """Which pairs to ask, in what order, and when there are enough."""
 
 from functools import cache
-from math import ceil, log
+from math import log
 
 import numpy as np
 
@@ -44,8 +44,11 @@ def short_set_size(n: int) -> int:
 
 
 def has_settled(n: int, answers: np.ndarray) -> bool:
-    """Whether the last few answers, rows (i, j, l, m, u) in the order given, changed no places."""
-    if len(answers) < ceil(1.5 * n) + STEADY_ANSWERS // 2:
+    """Whether the last few answers, rows (i, j, l, m, u) in the order given, changed no places.
+
+    Never before the short set is done: a ranking from fewer can look settled by luck.
+    """
+    if len(answers) < max(short_set_size(n), STEADY_ANSWERS + 1):
         return False
     states = np.stack(
         [from_pairs(n, answers[: len(answers) - back]) for back in range(STEADY_ANSWERS + 1)]

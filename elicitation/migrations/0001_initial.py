@@ -197,7 +197,10 @@ class Migration(migrations.Migration):
                             ("auto", "Every pair up to ten items, and the short set beyond"),
                             ("all", "Every pair"),
                             ("short", "The short set"),
-                            ("until-stable", "Until the expert’s ranking is stable"),
+                            (
+                                "until-stable",
+                                "The short set, then more until the ranking is stable",
+                            ),
                         ],
                         default="auto",
                         max_length=20,

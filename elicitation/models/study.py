@@ -20,7 +20,7 @@ class Study(models.Model):
         AUTO = "auto", "Every pair up to ten items, and the short set beyond"
         ALL = "all", "Every pair"
         SHORT = "short", "The short set"
-        UNTIL_STABLE = "until-stable", "Until the expert’s ranking is stable"
+        UNTIL_STABLE = "until-stable", "The short set, then more until the ranking is stable"
 
     class Aggregation(models.TextChoices):
         WEIGHTS = "weights", "Average the experts’ weights"

@@ -14,6 +14,7 @@ from elicitation.scales import Answer
 from elicitation.services.changes import announce_change, editing
 from elicitation.values import read_value
 from fuzzyweb.errors import Refusal
+from fuzzyweb.records import insert_many
 
 Answers = Mapping[Pair, Answer]
 
@@ -87,17 +88,13 @@ def store_responses(
             for group in (groups if expert.pk in stored else ())
             for key, judgement in stored[expert.pk][group].judgements.items()
         }
+        if old:
+            Judgement.objects.filter(pk__in=[judgement.pk for judgement in old.values()]).delete()
         judgements += _revised(response, old, answers)
         if groups.intersection(response.skipped_groups):
             response.skipped_groups = sorted(set(response.skipped_groups) - groups)
             response.save(update_fields=["skipped_groups"])
-    Judgement.objects.bulk_create(
-        judgements,
-        batch_size=2_000,
-        update_conflicts=bool(stored),
-        unique_fields=["id"],
-        update_fields=["low", "middle", "high", "label", "first", "carried", "kept"],
-    )
+    insert_many(Judgement, judgements)
     if submitted:
         current.filter(submitted_at=None).update(submitted_at=timezone.now())
         announce_change(study)

@@ -9,7 +9,7 @@ from elicitation.scales import check_value, own_scale
 from elicitation.services.studies import DESIGN
 from fuzzyweb.accounts.models import User
 from fuzzyweb.errors import Refusal
-from fuzzyweb.records import from_record, to_record
+from fuzzyweb.records import from_record, insert_many, to_record
 
 STUDY = ("name", *DESIGN, "created_at", "round", "closed", "deadline", "revision")
 ITEM = ("is_alternative", "name", "description", "position", "retired")
@@ -66,7 +66,7 @@ def load(owner: User, data: dict[str, Any]) -> tuple[Study, dict[int, int], dict
             check_value(answer.value)
         return made
 
-    Judgement.objects.bulk_create(map(judgement, data["judgements"]), batch_size=2_000)
+    insert_many(Judgement, map(judgement, data["judgements"]))
     return study, keys, {old: str(expert.pk) for old, expert in experts.items()}
 
 

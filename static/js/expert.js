@@ -3,13 +3,11 @@
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 10000;
-const DOUBLE_TAP_MS = 250;
 const KEY = `fuzzyweb-unsaved:${location.pathname.split("/")[2]}`;
 
 const element = (id) => document.getElementById(id);
 let unsaved = stored();
 let sending = false;
-let shownAt = -Infinity;
 
 // What is not yet acknowledged outlives the tab, where the browser allows that.
 function stored() {
@@ -75,7 +73,7 @@ function show(page, address) {
   element("status").replaceChildren(...(page.getElementById("status")?.childNodes ?? []));
   element("status").className = "sheet";
   history[samePage ? "replaceState" : "pushState"](null, "", address);
-  shownAt = performance.now();
+  element("screen").className = "arriving";
 
   if (scrolled && element("matrix")) element("matrix").scrollLeft = scrolled;
   if (samePage && draft && element("comment")) element("comment").value = draft;
@@ -98,11 +96,6 @@ document.addEventListener("submit", (event) => {
     preview(submitter);
   }
   save(form, fields);
-});
-
-// The second half of a double tap must not answer the next question.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && performance.now() - shownAt < DOUBLE_TAP_MS) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -7,6 +7,7 @@ from fuzzyweb.text import listed
 
 Result = dict[str, Any]
 
+FEW_ROWS = 100
 NOTABLE_SD = 0.5
 NOTABLE_SHARE = 0.2
 
@@ -39,7 +40,7 @@ def finding(result: Result, label: str | None) -> Finding:
             "Next, try other columns, or treat the rows as one group.",
         ]
     elif verdict == "continuum":
-        headline = f"These {k} groups are slices of one continuous cloud, not separate clusters."
+        headline = f"These {k} groups cannot be told from slices of one continuous cloud."
         details = [
             f"{evidence}, so the columns do go together. But a single cloud with the same "
             "correlations can be cut about as well.",
@@ -53,6 +54,8 @@ def finding(result: Result, label: str | None) -> Finding:
         details = [f"{evidence}."]
         if column:
             details.append(f"One column, {column}, is enough to tell them apart.")
+    if verdict != "real" and sum(cluster["size"] for cluster in result["clusters"]) < FEW_ROWS:
+        details.insert(1, "With so few rows, even real groups can fail this test.")
     if external := result["external"]:
         details.append(
             f"They match {label} in {external['accuracy']:.0%} of rows "

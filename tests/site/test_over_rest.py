@@ -1,0 +1,102 @@
+"""A REST client against real web and worker processes."""
+
+import os
+import re
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.helpers import EXAMPLES, judgements
+from tests.shared import shared_file
+from tests.site.running import until
+
+pytestmark = pytest.mark.site
+
+AGE_THE_RUN = """
+from datetime import timedelta
+from django.utils import timezone
+then = timezone.now() - timedelta(seconds=31)
+Run.objects.filter(pk="{id}").update(
+    status="running", attempt=1, result=None, started_at=then, heartbeat_at=then
+)
+"""
+
+
+def new_study(site, **fields):
+    return "studies/" + site.call("POST", "studies/", {"name": "Study", **fields})["id"]
+
+
+def cluster(site, study, table, **params):
+    dataset = site.call("POST", f"{study}/datasets/", file=table)
+    body = {"kind": "clustering", "params": {"dataset": dataset["id"], **params}}
+    return "runs/" + site.call("POST", f"{study}/runs/", body)["id"]
+
+
+def slow_run(site, study):
+    noise = pd.DataFrame(np.random.default_rng(0).integers(99, size=(60_000, 30))).add_prefix("x")
+    run = cluster(site, study, noise.to_csv(index=False).encode(), k=100)
+    until(lambda: site.call("GET", f"{run}/")["step"])
+    return run
+
+
+def test_the_site_is_healthy(site):
+    assert [site.health()[part] for part in ("database", "broker", "worker")] == ["ok"] * 3
+
+
+def test_from_the_published_panel_to_a_cluster_report(site):
+    study = new_study(site)
+    imported = site.call(
+        "POST", f"{study}/imports/", file=(EXAMPLES / "aids_panel.csv").read_bytes()
+    )
+    assert (imported["experts"], len(imported["notices"])) == (3, 4)
+    ranking = site.call("GET", f"{study}/ranking/?wait=20")
+    assert ranking["result"]["criteria"][0]["weight"] == pytest.approx(0.259691383659)
+
+    trial = shared_file("data/actg175.csv").read_bytes()
+    run = cluster(site, study, trial, ranking=ranking["id"], top=4)
+    result = until(lambda: site.call("GET", f"{run}/?wait=20")["result"])
+    assert (result["restates"], result["collapsed"]) == ("exposure_risk", False)
+    assert len(site.call("GET", f"{run}/rows.csv").splitlines()) == 2_140
+
+
+def test_twenty_experts_at_once_are_all_ranked_in_very_few_runs(site):
+    study = new_study(site, criteria=list("ABC"))
+    experts = [site.call("POST", f"{study}/experts/", {"name": f"P{n}"})["id"] for n in range(20)]
+    rows = judgements("ABC", [2, 4, 2])
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda id: site.call("PUT", f"experts/{id}/judgements/", rows), experts))
+    ranking = site.call("GET", f"{study}/ranking/?wait=20")
+    assert len(ranking["result"]["experts"]) == 20
+    assert site.call("GET", f"{study}/runs/")["count"] <= 2
+
+
+def test_a_long_analysis_holds_up_no_ranking_and_can_be_cancelled(site):
+    study = new_study(site, criteria=["A", "B"])
+    run = slow_run(site, study)
+    site.call("POST", f"{study}/imports/", file=b"a,b,value\nA,B,3")
+    assert site.call("GET", f"{study}/ranking/?wait=20")["status"] == "done"
+    assert site.call("POST", f"{run}/cancel/")["status"] == "cancelled"
+
+
+def test_a_run_outlives_kill_9_of_the_whole_site(site):
+    study = new_study(site)
+    run = cluster(site, study, (EXAMPLES / "penguins.csv").read_bytes(), k=3)
+    site.kill()
+    # Wherever the kill caught it, make it a claim that has been silent for half a minute.
+    site.run("shell", "-c", AGE_THE_RUN.format(id=run.removeprefix("runs/")))
+    site.__enter__()
+    done = until(lambda: (now := site.call("GET", f"{run}/?wait=20"))["status"] == "done" and now)
+    assert done["result"]["k"] == 3
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_example_in_the_docs_runs(site):
+    root = EXAMPLES.parents[1]
+    script = re.search(r"```sh\n(.*?)```", (root / "docs" / "rest.md").read_text(), re.S)[1]
+    access = {"SITE": site.url, "TOKEN": site.run("token", "reader", "--create")}
+    printed = subprocess.check_output(["bash", "-ec", script], cwd=root, env=os.environ | access)
+    assert b'"membership_3"' in printed
