@@ -1,68 +1,65 @@
-"""A table of numbers and categories as one matrix, in which a weight means what it says."""
+"""A table of numbers, categories and fuzzy cells as one matrix, where a weight means what it says."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from analysis.methods.columns import as_numbers, column_type
+from analysis.methods.features import (
+    EMPTY,
+    Feature,
+    Terms,
+    Weights,
+    as_frame,
+    features_of,
+    known_rows,
+)
 from analysis.methods.steps import OnStep, ignore
 from fuzzyweb.errors import Refusal
 
 SCALINGS = ("variance", "range", "none")
-MAX_LEVELS = 200
 MAX_CELLS = 200_000_000  # 1.6 GB of floats
-MAX_NUMBER = 1e100  # squares and their sums must not overflow
 
 
 @dataclass(frozen=True)
-class Scaled:
-    """A number, or a rank among `levels`, as one column."""
+class Block:
+    """A feature's columns of the matrix: (value − origin) × factor, or one for each of `hot`."""
 
-    origin: float
+    feature: Feature
     factor: float
-    levels: pd.Index | None = None
-    width = 1
-
-    def write(self, column: pd.Series, out: np.ndarray) -> None:
-        out[:, 0] = (_magnitudes(column, self.levels) - self.origin) * self.factor
-
-
-@dataclass(frozen=True)
-class OneHot:
-    """A category as one column for each level. An unseen level is equally far from them all."""
-
-    levels: pd.Index
-    factor: float
+    origin: float = 0.0
+    hot: tuple[float, ...] = ()
 
     @property
     def width(self) -> int:
-        return len(self.levels)
+        return len(self.hot) or self.feature.width
 
-    def write(self, column: pd.Series, out: np.ndarray) -> None:
-        codes = _positions(column, self.levels)
-        for level in range(self.width):
-            out[:, level] = (codes == level) * self.factor
-        out[column.isna().to_numpy()] = np.nan
+    def write(self, values: np.ndarray, out: np.ndarray) -> None:
+        if self.hot:
+            for place, value in enumerate(self.hot):
+                out[:, place] = (values[:, 0] == value) * self.factor
+            out[~np.isin(values[:, 0], self.hot)] = np.nan
+        else:
+            out[:] = (values - self.origin) * self.factor
 
 
 class Encoder(TransformerMixin, BaseEstimator):
-    """Turn a data frame into a float matrix, with NaN for missing cells.
+    """Turn a data frame into a float matrix, with NaN for missing cells and unseen categories.
 
-    A numeric column is a number, an ordered Categorical a rank, and any other is one-hot.
-    Each column's block is scaled, then multiplied by √weight.
+    A column with terms is its memberships in them, a numeric column a number, an ordered
+    Categorical a rank, and any other is one-hot. Each column's block is scaled, then multiplied
+    by √weight.
 
     Parameters
     ----------
     weights : by column. A column with weight 0, or not named, is left out. None weighs all as 1.
     scaling : "variance" gives each block a variance of 1 (less for a lopsided category);
         "range" makes each column's greatest difference 1; "none" leaves numbers as they are.
+    terms : for each fuzzy column, its terms.
 
     Attributes
     ----------
@@ -70,36 +67,32 @@ class Encoder(TransformerMixin, BaseEstimator):
     unused_ : for each constant or empty column, why it contributes nothing.
     """
 
-    def __init__(self, weights: Mapping[str, float] | None = None, scaling: str = "variance"):
+    def __init__(self, weights: Weights = None, scaling: str = "variance", terms: Terms = None):
         self.weights = weights
         self.scaling = scaling
+        self.terms = terms
 
     def fit(self, X: Any, y: None = None, *, on_step: OnStep = ignore) -> Self:
-        frame = pd.DataFrame(X)
+        frame = as_frame(X)
         if self.scaling not in SCALINGS:
             raise Refusal(f"The scaling must be one of: {', '.join(SCALINGS)}.", "scaling")
-        self.encodings_: dict[str, Scaled | OneHot] = {}
-        self.blocks_: dict[str, slice] = {}
-        self.unused_: dict[str, str] = {}
-        self.width_ = 0
-        for name, weight in _positive_weights(frame, self.weights).items():
+        blocks, unused = [], {}
+        for feature in features_of(frame, self.weights, self.terms):
             on_step()
-            known = frame[name].dropna()
-            if known.empty:
-                self.unused_[name] = "every cell is empty"
-            elif (known == known.iloc[0]).all():
-                self.unused_[name] = "it has only one value"
+            known = known_rows(feature.read(frame))
+            if not len(known):
+                unused[feature.name] = EMPTY
+            elif (known == known[0]).all() or not known.var(axis=0).any():
+                unused[feature.name] = "it has only one value"
             else:
-                self.encodings_[name] = encoding = _learn(known, weight, self.scaling)
-                self.blocks_[name] = slice(self.width_, self.width_ + encoding.width)
-                self.width_ += encoding.width
-        if not self.blocks_:
+                blocks.append(_learn(feature, known, self.scaling))
+        if not blocks:
             raise Refusal("No chosen column varies, so the rows cannot be told apart.", "columns")
-        return self
+        return self._lay_out(blocks, unused)
 
     def transform(self, X: Any, *, on_step: OnStep = ignore) -> np.ndarray:
         check_is_fitted(self)
-        frame = pd.DataFrame(X)
+        frame = as_frame(X)
         if len(frame) * self.width_ > MAX_CELLS:
             raise Refusal(
                 f"With a column for each category, the table has {len(frame):,} rows × "
@@ -108,12 +101,39 @@ class Encoder(TransformerMixin, BaseEstimator):
                 "columns",
             )
         matrix = np.empty((len(frame), self.width_), order="F")  # the order the kernel reads
-        for name, encoding in self.encodings_.items():
+        for name, block in self.encodings_.items():
             on_step()
-            if name not in frame:
-                raise Refusal(f"The table has no column “{name}”.", "columns")
-            encoding.write(frame[name], matrix[:, self.blocks_[name]])
+            block.write(block.feature.read(frame), matrix[:, self.blocks_[name]])
         return matrix
+
+    def to_data(self) -> dict[str, Any]:
+        """The fitted encoder, ready for JSON."""
+        check_is_fitted(self)
+        return {
+            "scaling": self.scaling,
+            "blocks": [asdict(block) for block in self.encodings_.values()],
+            "unused": list(self.unused_.items()),  # pairs, since an array's columns are numbers
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        blocks = [
+            Block(Feature.from_data(b["feature"]), b["factor"], b["origin"], tuple(b["hot"]))
+            for b in data["blocks"]
+        ]
+        weights = {block.feature.name: block.feature.weight for block in blocks}
+        terms = {block.feature.name: block.feature.terms for block in blocks if block.feature.terms}
+        return cls(weights, data["scaling"], terms)._lay_out(blocks, dict(data["unused"]))
+
+    def _lay_out(self, blocks: list[Block], unused: dict[str, str]) -> Self:
+        self.encodings_ = {block.feature.name: block for block in blocks}
+        self.blocks_: dict[str, slice] = {}
+        self.unused_ = unused
+        self.width_ = 0
+        for name, block in self.encodings_.items():
+            self.blocks_[name] = slice(self.width_, self.width_ + block.width)
+            self.width_ += block.width
+        return self
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -121,64 +141,36 @@ class Encoder(TransformerMixin, BaseEstimator):
         return tags
 
 
-def _positive_weights(frame: pd.DataFrame, weights: Mapping[str, float] | None) -> dict[str, float]:
-    if frame.columns.has_duplicates:
-        twice = frame.columns[frame.columns.duplicated()][0]
-        raise Refusal(f"Two columns are called “{twice}”.", "columns")
-    if weights is None:
-        return dict.fromkeys(frame.columns, 1.0)
-    for name, weight in weights.items():
-        if name not in frame:
-            raise Refusal(f"“{name}” has a weight, but the table has no such column.", "weights")
-        if not (isinstance(weight, Real) and 0 <= weight < MAX_NUMBER):
-            raise Refusal(f"The weight of “{name}” must be a number, 0 or more.", "weights")
-    if not any(weights.values()):
-        raise Refusal("At least one column needs a weight above 0.", "weights")
-    return {name: weights[name] for name in frame if weights.get(name)}
-
-
-def _learn(known: pd.Series, weight: float, scaling: str) -> Scaled | OneHot:
-    kind = column_type(known)
-    if kind == "nominal":
-        return _one_hot(known, weight, scaling)
-    levels = known.cat.categories if kind == "ordinal" else None
-    values = _magnitudes(known, levels)
-    low, high = values.min(), values.max()
+def _learn(feature: Feature, known: np.ndarray, scaling: str) -> Block:
+    root, low, high = feature.weight**0.5, float(known.min()), float(known.max())
+    if feature.kind == "fuzzy":
+        return Block(feature, root / _fuzzy_spread(known, scaling))
+    if feature.kind == "nominal":
+        feature.check_levels()
+        return _one_hot(feature, known, scaling)
     if scaling == "none":
-        return Scaled(0, np.sqrt(weight), levels)
+        return Block(feature, root)
     if scaling == "range":
-        return Scaled(low, np.sqrt(weight) / (high - low), levels)
-    if ((values == low) | (values == high)).all():
-        return _one_hot(known, weight, scaling)
-    return Scaled(values.mean(), np.sqrt(weight) / values.std(), levels)
+        return Block(feature, root / (high - low), low)
+    if ((known == low) | (known == high)).all():
+        return _one_hot(feature, known, scaling)
+    return Block(feature, root / float(known.std()), float(known.mean()))
 
 
-def _one_hot(known: pd.Series, weight: float, scaling: str) -> OneHot:
-    codes, levels = pd.factorize(known)
-    if len(levels) > MAX_LEVELS:
-        raise Refusal(
-            f"“{known.name}” has {len(levels):,} different categories; the limit is "
-            f"{MAX_LEVELS}. If it is an identifier or free text, leave it out.",
-            "columns",
-        )
-    variance = 1 - np.sum((np.bincount(codes) / len(codes)) ** 2)
+def _one_hot(feature: Feature, known: np.ndarray, scaling: str) -> Block:
+    values, counts = np.unique(known, return_counts=True)
+    variance = 1 - float(np.sum((counts / len(known)) ** 2))
     # Without the floor, a rare flag is stretched until it becomes a cluster of its own.
     # In the other scalings, dividing by √2 puts two different categories 1 apart.
     divisor = max(variance, 0.5) if scaling == "variance" else 2
-    return OneHot(pd.Index(np.asarray(levels)), np.sqrt(weight / divisor))
+    return Block(feature, (feature.weight / divisor) ** 0.5, hot=tuple(values.tolist()))
 
 
-def _positions(column: pd.Series, levels: pd.Index) -> np.ndarray:
-    """Each cell's position among the levels, or −1. Looks up each distinct value only once."""
-    codes, seen = pd.factorize(column)
-    return np.append(levels.get_indexer(np.asarray(seen)), -1)[codes]
-
-
-def _magnitudes(column: pd.Series, levels: pd.Index | None) -> np.ndarray:
-    if levels is not None:
-        ranks = _positions(column, levels)
-        return np.where(ranks < 0, np.nan, ranks)
-    values = as_numbers(column)
-    if (np.abs(values) > MAX_NUMBER).any():
-        raise Refusal(f"“{column.name}” holds a number that is infinite or too large.", "columns")
-    return values
+def _fuzzy_spread(known: np.ndarray, scaling: str) -> float:
+    if scaling != "variance":
+        return 2**0.5  # as for categories: cells wholly in two different terms are 1 apart
+    variance = float(known.var(axis=0).sum())
+    others = known[(known != known[0]).any(axis=1)]
+    if (others == others[0]).all():  # two values make a flag, which has a one-hot flag's floor
+        variance = max(variance, float(np.sum((others[0] - known[0]) ** 2)) / 4)
+    return variance**0.5

@@ -66,10 +66,10 @@ def test_a_column_without_a_weight_is_left_out():
     assert Encoder({"age": 1, "city": 0}).fit_transform(TABLE).shape == (6, 1)
 
 
-def test_an_unseen_category_is_equally_far_from_the_known_ones():
+def test_an_unseen_category_is_missing():
     encoder = Encoder().fit(TABLE[["city"]])
     X = encoder.transform(pd.DataFrame({"city": list("zabc")}))
-    assert np.ptp(pdist(X)[:3]) == 0
+    assert np.isnan(X).tolist() == [[True] * 3] + [[False] * 3] * 3
 
 
 @pytest.mark.parametrize(
