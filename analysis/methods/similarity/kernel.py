@@ -1,0 +1,175 @@
+"""Every measure of similarity, in one compiled loop.
+
+Each column gives a distance d from 0 to 1, by one of four rules:
+
+    DIFFERENCE  min(|x − y|, 1), of numbers and ranks ÷ their range, or of categories' codes
+    TABLE       looked up, for categories that are compared by their context
+    GEOMETRIC   √(Σ(a − b)² / T), of the memberships in T terms
+    TVERSKY     1 − |A∩B| / (|A∩B| + α|A − B| + β|B − A|), of the same
+
+The column's similarity is S = (1 − d)/(1 + κd); Tversky's is 1 − d. A missing cell, the only
+value for which x ≠ x, leaves its column out of the aggregate.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from analysis.methods.clustering.kernel import threads
+
+DIFFERENCE, TABLE, GEOMETRIC, TVERSKY = range(4)
+AGGREGATIONS = ("average", "minimum", "min-max")
+AVERAGE, MINIMUM, MIN_MAX = range(3)
+NOTHING_IN_COMMON = 0.0  # the similarity of two rows that have no column filled in together
+
+BLOCK = 256  # rows of b at a time, so that they and their sums stay in the cache
+PART = 4_000_000  # the fewest pairs × columns that are worth a thread's while
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Prepared rows. `values` is (width, n): each column's cells lie side by side in memory."""
+
+    values: np.ndarray
+
+    def __len__(self) -> int:
+        return self.values.shape[1]
+
+    def __getitem__(self, index: Any) -> "Rows":
+        chosen = self.values[:, index]
+        return Rows(np.ascontiguousarray(chosen if chosen.ndim == 2 else chosen[:, None]))
+
+
+class Plan(NamedTuple):
+    """What the kernel is to do."""
+
+    # A row for each column: its rule, its first row in `Rows.values`, its number of terms or
+    # categories, and where its distances start in `tables`.
+    layout: np.ndarray
+    weights: np.ndarray
+    tables: np.ndarray
+    kappa: float = 0.0
+    alpha: float = 1.0
+    beta: float = 1.0
+    aggregation: int = AVERAGE
+    nothing: float = NOTHING_IN_COMMON
+
+
+def compare(a: Rows, b: Rows, plan: Plan) -> np.ndarray:
+    """The (len a, len b) similarities."""
+    if len(b) < min(len(a), BLOCK // 8):  # the inner loops run along b, and are slow if short
+        return compare(b, a, plan._replace(alpha=plan.beta, beta=plan.alpha)).T.copy()
+    out = np.empty((len(a), len(b)))
+    mirror = a is b and plan.alpha == plan.beta
+
+    def over(start: int, stop: int) -> None:
+        _compare(a.values, b.values, start, stop, mirror, out, *plan)
+
+    work = out.size * len(a.values)
+    if work < 2 * PART:
+        over(0, len(b))
+    else:
+        step = BLOCK * -(-PART * len(b) // (work * BLOCK))
+        with threads() as pool:
+            list(pool.map(lambda at: over(at, min(at + step, len(b))), range(0, len(b), step)))
+    return out
+
+
+def warm_up() -> None:
+    """Compile the kernel, or load it from numba's cache, so that no run has to wait for it."""
+    row = Rows(np.zeros((1, 1)))
+    compare(row, row, Plan(np.array([[DIFFERENCE, 0, 1, 0]]), np.ones(1), np.empty(0)))
+
+
+@numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+def _compare(
+    a: np.ndarray,
+    b: np.ndarray,
+    start: int,
+    stop: int,
+    mirror: bool,
+    out: np.ndarray,
+    layout: np.ndarray,
+    weights: np.ndarray,
+    tables: np.ndarray,
+    kappa: float,
+    alpha: float,
+    beta: float,
+    aggregation: int,
+    nothing: float,
+) -> None:
+    """Fill out[:, start:stop]. With `mirror`, a is b, and each pair is worked out only once.
+
+    It aggregates 1 − S, so that equal rows come out at exactly 1. Every innermost loop runs
+    along the rows of b, and is written so that it uses vector instructions.
+    """
+    d, shared, total = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    counted, least, most = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    for first in range(start, stop, BLOCK):
+        n = min(BLOCK, stop - first)
+        for i in range(first + n if mirror else a.shape[1]):
+            for j in range(n):
+                total[j], counted[j], least[j], most[j] = 0.0, 0.0, 1.0, 0.0
+            for c in range(len(layout)):
+                rule, at, size, table = layout[c, 0], layout[c, 1], layout[c, 2], layout[c, 3]
+                x, y, weight = a[at, i], b[at, first : first + n], weights[c]
+                if x != x:
+                    continue
+
+                if rule == DIFFERENCE:
+                    for j in range(n):
+                        gap = abs(x - y[j])
+                        d[j] = 1.0 if gap > 1 else gap
+                elif rule == TABLE:
+                    for j in range(n):
+                        d[j] = tables[table + int(x) * size + int(y[j])] if y[j] == y[j] else np.nan
+                else:
+                    for j in range(n):
+                        d[j], shared[j] = 0.0, 0.0
+                    for t in range(at, at + size):
+                        x, y = a[t, i], b[t, first : first + n]
+                        if rule == GEOMETRIC:
+                            for j in range(n):
+                                d[j] += (x - y[j]) * (x - y[j])
+                        else:
+                            for j in range(n):
+                                gap = x - y[j]
+                                d[j] += alpha * gap if gap > 0 else -beta * gap
+                                shared[j] += y[j] if gap > 0 else x
+                    if rule == GEOMETRIC:
+                        for j in range(n):
+                            d[j] = np.sqrt(d[j] / size)
+                    else:
+                        for j in range(n):
+                            d[j] = 0.0 if d[j] == 0 else d[j] / (shared[j] + d[j])
+
+                if kappa > 0 and rule != TVERSKY:
+                    for j in range(n):
+                        d[j] = 1 - (1 - d[j]) / (1 + kappa * d[j])
+
+                for j in range(n):
+                    known = d[j] == d[j]
+                    total[j] += weight * (d[j] if known else 0.0)
+                    counted[j] += weight if known else 0.0
+                if aggregation != AVERAGE:
+                    for j in range(n):
+                        least[j] = d[j] if d[j] < least[j] else least[j]
+                        most[j] = d[j] if d[j] > most[j] else most[j]
+
+            row = out[i, first : first + n]
+            for j in range(n):
+                if aggregation == AVERAGE:
+                    s = 1 - total[j] / counted[j]
+                elif aggregation == MINIMUM:
+                    s = 1 - most[j]
+                else:
+                    s = (1 - most[j]) / (1 - least[j]) if least[j] < 1 else 0.0
+                row[j] = s if counted[j] > 0 else nothing
+
+        if mirror:
+            for top in range(0, first, BLOCK):  # a square at a time, which stays in the cache
+                for j in range(first, first + n):
+                    for i in range(top, top + BLOCK):
+                        out[j, i] = out[i, j]
