@@ -1,29 +1,60 @@
 """The methods of analysis. They take arrays and data frames, and import no Django."""
 
+from analysis.methods import group_tests, similarity, survival
+from analysis.methods.clustering import kernel, medoids
+from analysis.methods.clustering.choices import METHODS
 from analysis.methods.clustering.cmeans import FuzzyCMeans
 from analysis.methods.clustering.describe import profiles
-from analysis.methods.clustering.job import Clustering, find_clusters
-from analysis.methods.clustering.kernel import warm_up
+from analysis.methods.clustering.fcmax import FCMax
+from analysis.methods.clustering.job import find_clusters
+from analysis.methods.clustering.kmeans import KMeans
+from analysis.methods.clustering.medoids import KMedoids
+from analysis.methods.clustering.model import assign
+from analysis.methods.clustering.result import Clustering
 from analysis.methods.clustering.silhouette import fuzzy_silhouette, silhouette_values
+from analysis.methods.clustering.trees import LINKAGES, Hierarchical, Indiscernibility
 from analysis.methods.clustering.validity import (
+    compare_clusterings,
     compare_with_labels,
     partition_coefficient,
     partition_entropy,
     xie_beni,
 )
 from analysis.methods.encoding import Encoder
+from analysis.methods.similarity import Similarity
+from analysis.methods.terms import Term, propose_terms
 
 __all__ = [
+    "LINKAGES",
+    "METHODS",
     "Clustering",
     "Encoder",
+    "FCMax",
     "FuzzyCMeans",
+    "Hierarchical",
+    "Indiscernibility",
+    "KMeans",
+    "KMedoids",
+    "Similarity",
+    "Term",
+    "assign",
+    "compare_clusterings",
     "compare_with_labels",
     "find_clusters",
     "fuzzy_silhouette",
+    "group_tests",
     "partition_coefficient",
     "partition_entropy",
     "profiles",
+    "propose_terms",
     "silhouette_values",
+    "survival",
     "warm_up",
     "xie_beni",
 ]
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from numba's cache, so that no run has to wait for one."""
+    for module in kernel, medoids, similarity:
+        module.warm_up()

@@ -1,15 +1,13 @@
 """Fuzzy c-means as a scikit-learn estimator. The iteration itself is in `kernel`."""
 
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.methods.blas import one_blas_thread
+from analysis.methods.clustering.base import Clusterer, check_fuzzifier
 from analysis.methods.clustering.fuzzifier import MAX_P, collapsed, default_p
 from analysis.methods.clustering.kernel import Sweep, threads
 from analysis.methods.clustering.rows import filled, sample_rows
@@ -21,9 +19,10 @@ from fuzzyweb.errors import Refusal
 
 SAMPLE_ROWS = 5_000
 TRIAL_TOL = 1e-3  # enough to tell a good start from a bad one
+HEAT = 8  # iterations between two comparisons of the starts
 
 
-class FuzzyCMeans(ClusterMixin, BaseEstimator):
+class FuzzyCMeans(Clusterer):
     """Fuzzy c-means (Bezdek 1981). A row with missing cells is compared on what it has.
 
     Arrays and numeric frames are clustered as they are. A frame with any other column goes
@@ -71,31 +70,26 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         )
         self.encoder_ = Encoder().fit(X) if mixed else None
         X = self._matrix(X, reset=True)
-        # scikit-learn's None means NumPy's global generator, which is not ours to advance.
-        seed = self.random_state
-        rng = np.random.RandomState() if seed is None else check_random_state(seed)
+        rng = self._generator()
         rows = sample_rows(X, SAMPLE_ROWS, self.n_clusters, rng)
         sample = np.asfortranarray(X if len(rows) == len(X) else X[rows])  # as the kernel reads it
         points = filled(sample)
         starts, variance = self._starts(points, rng), float(points.var(axis=0).sum())
 
-        p = default_p(sample) if self.m is None else 0
         with threads() as pool:
-            while True:
-                self.m_ = 1 + 1 / p if self.m is None else float(self.m)
+            for m in self._fuzzifiers(sample):
                 centres = starts[0]
                 if len(starts) > 1:
-                    trial = Sweep(sample, self.n_clusters, self.m_, pool)
-                    still = max(self.tol, TRIAL_TOL) ** 2 * variance
-                    ends = [self._descend(trial, start, still, on_step) for start in starts]
-                    centres = min(ends, key=lambda end: trial.memberships(end)[1])
-                sweep = Sweep(X, self.n_clusters, self.m_, pool)
-                centres = self._descend(sweep, centres, self.tol**2 * variance, on_step)
+                    trial = Sweep(sample, self.n_clusters, m, pool)
+                    centres = _race(trial, starts, TRIAL_TOL**2 * variance, on_step)
+                sweep = Sweep(X, self.n_clusters, m, pool)
+                centres, self.n_iter_, self.converged_ = _descend(
+                    sweep, centres, int(self.max_iter), self.tol**2 * variance, on_step
+                )
                 self.memberships_, self.objective_ = sweep.memberships(centres)
-                self.collapsed_ = collapsed(self.memberships_[rows])
-                if not self.collapsed_ or self.m is not None or p >= MAX_P:
+                self.m_, self.collapsed_ = m, m > 1 and collapsed(self.memberships_[rows])
+                if not self.collapsed_:
                     break
-                p *= 2
         self.cluster_centers_ = centres
         self.labels_ = self.memberships_.argmax(axis=1)
         return self
@@ -111,16 +105,14 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         return self.predict_proba(X).argmax(axis=1)
 
-    def _descend(
-        self, sweep: Sweep, centres: np.ndarray, still: float, on_step: OnStep
-    ) -> np.ndarray:
-        """Iterate until no centre's squared move reaches `still`."""
-        centres, self.n_iter_, self.converged_ = centres.copy(), 0, False
-        while self.n_iter_ < self.max_iter and not self.converged_:
-            on_step()
-            done, self.converged_ = sweep.advance(centres, int(self.max_iter) - self.n_iter_, still)
-            self.n_iter_ += done
-        return centres
+    def _fuzzifiers(self, sample: np.ndarray) -> list[float]:
+        """The values of m to try in turn, until the centres stay apart."""
+        if self.m is not None:
+            return [float(self.m)]
+        powers = [default_p(sample)]
+        while powers[-1] < MAX_P:
+            powers.append(2 * powers[-1])
+        return [1 + 1 / p for p in powers]
 
     def _starts(self, points: np.ndarray, rng: np.random.RandomState) -> list[np.ndarray]:
         k, width = self.n_clusters, points.shape[1]
@@ -143,14 +135,28 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         return validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def _check_parameters(self) -> None:
-        if not (isinstance(self.n_clusters, Integral) and self.n_clusters >= 1):
-            raise Refusal("The number of clusters must be a whole number above 0.", "k")
-        if self.m is not None and not (isinstance(self.m, Real) and 1 < self.m < np.inf):
-            raise Refusal("The fuzziness m must be a number greater than 1.", "m")
-        if self.n_init < 1 or self.max_iter < 1 or self.tol < 0:
-            raise Refusal("n_init and max_iter must be at least 1, and tol at least 0.")
+        super()._check_parameters()
+        if self.m is not None:
+            check_fuzzifier(self.m)
+        if self.tol < 0:
+            raise Refusal("tol must be at least 0.")
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+
+def _race(sweep: Sweep, starts: list[np.ndarray], still: float, on_step: OnStep) -> np.ndarray:
+    """The best of the starts. After each heat, only the better half by their objective go on."""
+    while len(starts) > 1:
+        ends = [_descend(sweep, start, HEAT, still, on_step)[0] for start in starts]
+        starts = sorted(ends, key=lambda end: sweep.memberships(end)[1])[: len(ends) // 2]
+    return starts[0]
+
+
+def _descend(
+    sweep: Sweep, centres: np.ndarray, most: int, still: float, on_step: OnStep
+) -> tuple[np.ndarray, int, bool]:
+    """Iterate until no centre's squared move reaches `still`: centres, iterations, and success."""
+    centres, done, converged = centres.copy(), 0, False
+    while done < most and not converged:
+        on_step()
+        more, converged = sweep.advance(centres, most - done, still)
+        done += more
+    return centres, done, converged

@@ -5,24 +5,36 @@ import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.tree import DecisionTreeClassifier
 
-from analysis.methods.clustering.rows import filled
+from analysis.methods.clustering.rows import column_means, cross_table, filled, row_blocks
 from analysis.methods.columns import as_codes, as_numbers, column_type
+from analysis.methods.encoding import Encoder
+from analysis.methods.steps import OnStep, ignore
 
 RESTATED = 0.9
 
 
-def explained_share(block: np.ndarray, labels: np.ndarray) -> float:
-    """The share of an encoded column's variance that lies between the clusters (η²)."""
-    known = ~np.isnan(block[:, 0])
-    labels = labels[known]
-    sizes = np.maximum(np.bincount(labels), 1)
-    between = total = 0.0
-    for column in block.T:
-        z = column[known]
-        z -= z.mean()
-        between += (np.bincount(labels, z) ** 2 / sizes).sum()
-        total += (z**2).sum()
-    return float(min(between / total, 1)) if total else 0.0
+def explained_shares(
+    encoder: Encoder, frame: pd.DataFrame, labels: np.ndarray, on_step: OnStep = ignore
+) -> dict[str, float]:
+    """The share of each encoded column's variance that lies between the clusters (η²)."""
+    k, width = labels.max() + 1, encoder.width_
+    counts, sums, squares = np.zeros((k, width)), np.zeros((k, width)), np.zeros(width)
+    origin = None  # near the mean, or the sums of squares would lose their precision
+    for block in row_blocks(len(frame), width + k):
+        z = encoder.transform(frame.iloc[block], on_step=on_step)
+        origin = column_means(z) if origin is None else origin
+        missing, member = np.isnan(z), np.eye(k)[labels[block]].T
+        z -= origin
+        z[missing] = 0
+        counts += member @ ~missing
+        sums += member @ z
+        squares += np.einsum("ij,ij->j", z, z)
+    grand = sums.sum(axis=0) ** 2 / counts.sum(axis=0)
+    between, total = (sums**2 / np.maximum(counts, 1)).sum(axis=0) - grand, squares - grand
+    return {
+        name: float(np.clip(between[at].sum() / (total[at].sum() or 1), 0, 1))
+        for name, at in encoder.blocks_.items()
+    }
 
 
 def restated_column(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
@@ -47,8 +59,7 @@ def _errors(column: pd.Series, labels: np.ndarray) -> int:
         groups = as_codes(column)[0] + 1
         if groups.max() > len(labels) / 2:  # an identifier reproduces anything
             return len(labels)
-    counts = np.zeros((groups.max() + 1, labels.max() + 1), dtype=int)
-    np.add.at(counts, (groups, labels), 1)
+    counts = cross_table(groups, labels, (groups.max() + 1, labels.max() + 1))
     return int(len(labels) - counts.max(axis=1).sum())
 
 

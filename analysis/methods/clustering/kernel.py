@@ -6,6 +6,7 @@ With d the squared distance from a row to a centre, and p = 1/(m − 1):
     centre      v = Σ_rows u^m·x / Σ_rows u^m
     objective   J = Σ u^m·d
 
+At m = 1, p is infinite: the nearest centre takes the whole row, and this is k-means.
 A missing cell, the only value for which x ≠ x, drops out of every sum that it would enter.
 """
 
@@ -37,7 +38,8 @@ class Sweep:
 
     def __init__(self, X: np.ndarray, k: int, m: float, pool: ThreadPoolExecutor):
         self.columns = _by_column(X)
-        self.p = float(round(1 / (m - 1), 9) or 1 / (m - 1))  # 1/(1.1 − 1) must come out whole
+        p = 1 / (m - 1) if m > 1 else np.inf
+        self.p = float(round(p, 9) or p)  # 1/(1.1 − 1) must come out whole
         self.pool = pool
         # The parts depend on the data alone, so the sums are the same on any number of threads.
         count = next((c for c in (16, 8, 4, 2) if X.size * k >= c * PART), 1)
@@ -94,8 +96,9 @@ def _by_column(X: np.ndarray) -> np.ndarray:
 def _iterate(
     columns: np.ndarray, centres: np.ndarray, p: float, nowhere: np.ndarray, most: int, still: float
 ) -> tuple[int, bool]:
+    start: Any = np.int64(0)  # a plain 0 would compile `_sweep` a second time
     for done in range(most):
-        sums, _ = _sweep(columns, 0, columns.shape[1], centres, p, nowhere)
+        sums, _ = _sweep(columns, start, columns.shape[1], centres, p, nowhere)
         if _move(centres, sums) < still:
             return done + 1, True
     return most, False

@@ -23,13 +23,24 @@ SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 @compiled
 def power(base: np.ndarray, exponent: float, n: int, out: np.ndarray) -> None:
-    """out[:n] = base[:n] ** exponent, to twelve digits, for base ≥ 0 and exponent > 0."""
-    if exponent <= 16 and exponent == int(exponent):
+    """out[:n] = base[:n] ** exponent, to twelve digits, for base ≥ 0 and exponent ≥ 0.
+
+    An infinite exponent needs base ≤ 1.
+    """
+    if exponent == np.inf or exponent == 0:
+        for i in range(n):
+            out[i] = 1.0 if base[i] == 1 or exponent == 0 else 0.0
+    elif exponent == 0.5:
+        for i in range(n):
+            out[i] = math.sqrt(base[i])
+    elif exponent <= 16 and exponent == int(exponent):
+        whole = int(exponent)
         for i in range(n):
             out[i] = base[i]
-        for _ in range(int(exponent) - 1):
+        for bit in range(int(math.log2(whole)) - 1, -1, -1):  # square and multiply
+            odd = whole >> bit & 1
             for i in range(n):
-                out[i] *= base[i]
+                out[i] *= out[i] * (base[i] if odd else 1.0)
     else:
         for i in range(n):
             out[i] = _log(base[i]) * exponent

@@ -1,8 +1,13 @@
-"""Samples of a matrix's rows, where cells may be missing."""
+"""Samples and blocks of a table's rows, where cells may be missing."""
+
+from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from fuzzyweb.errors import Refusal
+
+BLOCK_CELLS = 4_000_000
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
@@ -40,10 +45,41 @@ def sample_rows(X: np.ndarray, size: int, k: int, rng: np.random.RandomState) ->
         raise Refusal(f"{k:,} clusters cannot be made from {rows}. Ask for fewer.", "k")
     if len(X) <= size:
         return np.flatnonzero(~_empty(X))
-    chosen = np.sort(np.random.default_rng(rng.randint(2**31)).choice(len(X), size, False))
+    chosen = _draw(len(X), size, rng)
     sample = X[chosen]
     chosen = chosen[~_empty(sample)]
     return chosen if len(distinct_rows(sample, k)) == k else np.union1d(chosen, distinct)
+
+
+def sample_frame(frame: pd.DataFrame, size: int, k: int, rng: np.random.RandomState) -> np.ndarray:
+    """`sample_rows` for a frame. The other rows are read only if too few of the sample differ."""
+    rows = _draw(len(frame), size, rng) if len(frame) > size else np.arange(len(frame))
+    codes = cell_codes(frame.iloc[rows])
+    if len(distinct_rows(codes, k)) == k:
+        return rows[~_empty(codes)]
+    return sample_rows(cell_codes(frame), size, k, rng)
+
+
+def cell_codes(frame: pd.DataFrame) -> np.ndarray:
+    """A matrix whose cells are equal, or missing, where the frame's are."""
+    codes = np.column_stack([pd.factorize(column)[0] for _, column in frame.items()])
+    return np.where(codes < 0, np.nan, codes)
+
+
+def row_blocks(rows: int, width: int) -> Iterator[slice]:
+    """Runs of rows, each small enough to hold `width` numbers for every row."""
+    size = max(BLOCK_CELLS // width, 1)
+    return (slice(first, first + size) for first in range(0, rows, size))
+
+
+def cross_table(a: np.ndarray, b: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """How many rows have each pair of codes."""
+    cells = np.asarray(a, dtype=int) * shape[1] + b
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def _draw(rows: int, size: int, rng: np.random.RandomState) -> np.ndarray:
+    return np.sort(np.random.default_rng(rng.randint(2**31)).choice(rows, size, replace=False))
 
 
 def _empty(X: np.ndarray) -> np.ndarray:

@@ -16,17 +16,24 @@ def silhouette_values(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
     It is 0 for a row with no other in its cluster, or no other cluster, to be compared with.
     Time grows with the square of the rows, so pass a sample of a large table.
     """
-    return silhouettes_of(X, [labels])[0]
+    codes = np.unique(labels, return_inverse=True)[1]
+    return from_means(mean_distances(np.asarray(X, dtype=float), [codes])[0], codes)
 
 
 @one_blas_thread()
-def silhouettes_of(X: np.ndarray, labellings: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """`silhouette_values` for several labellings, from one pass over the distances."""
-    members = [np.equal.outer(np.asarray(labels), np.unique(labels)) for labels in labellings]
+def mean_distances(
+    X: np.ndarray, labellings: Sequence[np.ndarray], precomputed: bool = False
+) -> list[np.ndarray]:
+    """For each labelling from 0, the (n, k) mean distances to the other rows of each cluster.
+
+    They are infinite where there is no such row. If `precomputed`, X holds the (n, n) distances.
+    """
+    members = [np.equal.outer(labels, np.arange(labels.max() + 1)) for labels in labellings]
     member = np.hstack(members, dtype=float)
     sums = np.zeros_like(member)
     counts = member.sum(axis=0) - member
-    for rows, others, distances, unknown in _distances(np.asarray(X, dtype=float)):
+    blocks = [(slice(None), slice(None), X, None)] if precomputed else _distances(X)
+    for rows, others, distances, unknown in blocks:
         sums[rows] += distances @ member[others]
         if rows != others:
             sums[others] += distances.T @ member[rows]
@@ -35,14 +42,15 @@ def silhouettes_of(X: np.ndarray, labellings: Sequence[np.ndarray]) -> list[np.n
             if rows != others:
                 counts[others] -= unknown.T @ member[rows]
     means = np.divide(sums, counts, out=np.full_like(sums, np.inf), where=counts > 0)
-    ends = np.cumsum([each.shape[1] for each in members])
-    return list(map(_from_means, np.hsplit(means, ends[:-1]), members))
+    # Equal rows come out a rounding error apart, and a ratio of two such errors is noise.
+    means[means < 1e-6 * np.max(means, where=means < np.inf, initial=0)] = 0
+    return np.hsplit(means, np.cumsum([each.shape[1] for each in members])[:-1])
 
 
-def _from_means(means: np.ndarray, member: np.ndarray) -> np.ndarray:
+def from_means(means: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The silhouette values, from `mean_distances`."""
+    member = np.equal.outer(labels, np.arange(means.shape[1]))
     with np.errstate(invalid="ignore", divide="ignore"):
-        # Equal rows come out a rounding error apart, and a ratio of two such errors is noise.
-        means[means < 1e-6 * np.max(means, where=means < np.inf, initial=0)] = 0
         a = means[member]
         b = np.where(member, np.inf, means).min(axis=1)
         return np.nan_to_num((b - a) / np.maximum(a, b))

@@ -1,15 +1,17 @@
-"""Indices of a fuzzy partition, and its agreement with known classes."""
+"""Indices of a fuzzy partition, and its agreement with known classes or another partition."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from scipy.special import entr
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+from analysis.methods.clustering.rows import cross_table
 from analysis.methods.columns import as_codes, level_names
+from fuzzyweb.errors import Refusal
 
 
 def partition_coefficient(memberships: np.ndarray) -> float:
@@ -22,9 +24,14 @@ def partition_entropy(memberships: np.ndarray) -> float:
     return float(sum(entr(u).sum() for u in memberships.T) / len(memberships))
 
 
-def xie_beni(objective: float, centres: np.ndarray, n_rows: int) -> float | None:
-    """J/(n × the least squared distance between centres). None if two centres are equal."""
-    separation = pdist(centres, "sqeuclidean").min()
+def xie_beni(
+    objective: float, centres: np.ndarray, n_rows: int, precomputed: bool = False
+) -> float | None:
+    """J/(n × the least squared distance between centres). None if two centres are equal.
+
+    If `precomputed`, `centres` holds the (k, k) distances between them.
+    """
+    separation = (squareform(centres, checks=False) if precomputed else pdist(centres)).min() ** 2
     return float(objective / (n_rows * separation)) if separation > 0 else None
 
 
@@ -36,15 +43,29 @@ def compare_with_labels(labels: np.ndarray, truth: pd.Series) -> dict[str, Any]:
     scores are None.
     """
     codes, classes = as_codes(truth)
-    confusion = np.zeros((np.max(labels) + 1, len(classes)), dtype=int)
+    shape = np.max(labels) + 1, len(classes)
     labels, codes = np.asarray(labels)[codes >= 0], codes[codes >= 0]
-    np.add.at(confusion, (labels, codes), 1)
+    confusion = cross_table(labels, codes, shape)
+    accuracy, ari, nmi = _agreement(codes, labels, confusion) if len(codes) else (None,) * 3
     table = {"classes": level_names(classes), "confusion": confusion.tolist()}
-    if not len(codes):
-        return {"accuracy": None, "ari": None, "nmi": None, **table}
-    return {
-        "accuracy": float(confusion[linear_sum_assignment(-confusion)].sum() / len(codes)),
-        "ari": float(adjusted_rand_score(codes, labels)),
-        "nmi": float(normalized_mutual_info_score(codes, labels)),
-        **table,
-    }
+    return {"accuracy": accuracy, "ari": ari, "nmi": nmi, **table}
+
+
+def compare_clusterings(labels_a: np.ndarray, labels_b: np.ndarray) -> dict[str, Any]:
+    """How far two clusterings of the same rows agree. Clusters are numbered from 0.
+
+    `same` is the share of rows that stay together when the clusters are paired as well as
+    possible. `table` has a row for each cluster of the first, and a column for each of the second.
+    """
+    a, b = np.asarray(labels_a), np.asarray(labels_b)
+    if len(a) != len(b) or not len(a):
+        raise Refusal("Two clusterings can be compared only if they are of the same rows.")
+    table = cross_table(a, b, (a.max() + 1, b.max() + 1))
+    same, ari, nmi = _agreement(a, b, table)
+    return {"ari": ari, "nmi": nmi, "same": same, "table": table.tolist()}
+
+
+def _agreement(a: np.ndarray, b: np.ndarray, table: np.ndarray) -> tuple[float, float, float]:
+    """The share of rows under the best matching, the ARI and the NMI."""
+    matched = float(table[linear_sum_assignment(-table)].sum() / len(a))
+    return matched, float(adjusted_rand_score(a, b)), float(normalized_mutual_info_score(a, b))
