@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from analysis.methods.features import EMPTY, Terms, Weights, as_frame, features_of, known_rows
-from analysis.methods.similarity.kernel import AGGREGATIONS, Rows, compare, warm_up
+from analysis.methods.similarity.kernel import AGGREGATIONS, AVERAGE, Rows, compare, warm_up
 from analysis.methods.similarity.scales import Scale, plan_for, with_contexts
 from analysis.methods.steps import OnStep, ignore
 from analysis.methods.terms import propose_terms
@@ -123,7 +123,7 @@ class Similarity(BaseEstimator):
     def by_column(self, row: Rows, others: Rows) -> dict[Any, np.ndarray]:
         """Each column's similarity of one row to the others, with NaN where a cell is missing."""
         self._check_rows(row, others)
-        whole, result = self.plan_._replace(aggregation=0, nothing=np.nan), {}
+        whole, result = self.plan_._replace(aggregation=AVERAGE, nothing=np.nan), {}
         for c, name in enumerate(self.scales_):
             alone = whole._replace(layout=whole.layout[c : c + 1], weights=np.ones(1))
             (result[name],) = compare(row, others, alone)

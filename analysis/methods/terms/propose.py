@@ -42,8 +42,8 @@ def propose_terms(
         names = _in_order(list(words.values()), complete=len(numbers) > 0 or len(words) == 1)
     peaks = _peaks(numbers, len(names)) if len(numbers) else np.arange(len(names)) + 1.0
 
-    # Two digits past the narrowest gap's first: short enough to read and edit.
-    digits = 2 - int(np.floor(np.log10(np.diff(peaks).min())))
+    # Decimals enough for three figures of the narrowest gap: short enough to read and edit.
+    digits = max(0, 2 - int(np.floor(np.log10(np.diff(peaks).min()))))
     around = np.pad(peaks, 1, mode="edge")
     terms = [
         Term(

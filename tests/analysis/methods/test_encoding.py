@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist
 
 from analysis.methods import Encoder, encoding
+from analysis.methods.terms import Term
 from fuzzyweb.errors import Refusal
 
 TABLE = pd.DataFrame(
@@ -16,6 +19,8 @@ TABLE = pd.DataFrame(
         "city": list("abcabc"),
     }
 )
+TERMS = {"pain": [Term("low", "triangular", (0, 0, 10)), Term("high", "triangular", (0, 10, 10))]}
+PAIN = pd.DataFrame({"pain": ["low", "5", "high", "2-4", "9", None]})
 
 
 @settings(derandomize=True, deadline=None, max_examples=20)
@@ -70,6 +75,40 @@ def test_an_unseen_category_is_missing():
     encoder = Encoder().fit(TABLE[["city"]])
     X = encoder.transform(pd.DataFrame({"city": list("zabc")}))
     assert np.isnan(X).tolist() == [[True] * 3] + [[False] * 3] * 3
+
+
+def test_a_fuzzy_column_is_its_memberships_with_its_weight_as_variance():
+    X = Encoder({"pain": 3}, terms=TERMS).fit_transform(PAIN)
+    degrees = np.array([[1, 0], [0.5, 0.5], [0, 1], [0.8, 0.4], [0.1, 0.9], [np.nan, np.nan]])
+    assert_allclose(X, degrees * np.sqrt(3 / np.nanvar(degrees, axis=0).sum()))
+
+
+def test_by_range_two_wholly_different_terms_are_one_apart():
+    X = Encoder(scaling="range", terms=TERMS).fit_transform(PAIN.head(3))
+    assert_allclose(pdist(X), [0.5, 1, 0.5])
+
+
+def test_a_rare_term_is_not_stretched():
+    X = Encoder(terms=TERMS).fit_transform(pd.DataFrame({"pain": ["low"] * 98 + ["high"] * 2}))
+    assert X.var(axis=0).sum() == pytest.approx(2 * 0.98 * 0.02 / 0.5)
+
+
+def test_new_rows_are_matched_by_their_text():
+    table = pd.DataFrame({"ward": pd.Categorical([1, 2, 3]), "flag": [0, 1, 1], "age": [1, 2, 4]})
+    encoder = Encoder().fit(table)
+    new = pd.DataFrame({"age": ["2", 4], "flag": ["1.0", 1], "ward": ["2", 3.0]})
+    assert_allclose(encoder.transform(new), encoder.transform(table)[1:])
+    with pytest.raises(Refusal, match="row 1 of “age”, “four” is not a number"):
+        encoder.transform(new.assign(age=["2", "four"]))
+
+
+@pytest.mark.parametrize("scaling", encoding.SCALINGS)
+def test_a_stored_encoder_gives_the_same_matrix(scaling):
+    table = TABLE.join(PAIN).assign(flag=[0, 1] * 3, same=1)
+    encoder = Encoder(scaling=scaling, terms=TERMS).fit(table)
+    stored = Encoder.from_data(json.loads(json.dumps(encoder.to_data(), allow_nan=False)))
+    assert_allclose(stored.transform(table[3:]), encoder.transform(table)[3:])
+    assert (stored.blocks_, stored.unused_) == (encoder.blocks_, encoder.unused_)
 
 
 @pytest.mark.parametrize(
