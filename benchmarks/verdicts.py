@@ -1,10 +1,11 @@
 """How often the clustering's verdict, and its choice of k, are right on tables with a known answer.
 
-    .venv/bin/python benchmarks/verdicts.py
+    .venv/bin/python benchmarks/verdicts.py [METHOD]
 
 Every run has the default settings, and every table its own fixed seed.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,8 +18,11 @@ from scipy.special import ndtr
 from sklearn.datasets import load_iris, load_wine
 from timing import print_table
 
-from analysis.methods import find_clusters
+from analysis import methods
 from analysis.methods.clustering.evidence import Verdict
+from fuzzyweb.errors import Refusal
+
+find_clusters = partial(methods.find_clusters, method=sys.argv[1] if sys.argv[1:] else "fcm")
 
 VERDICTS = get_args(Verdict)
 SIZES = [*product((50, 80, 300), (2, 5, 20)), (1_000, 10), (3_000, 3)]  # rows, columns
@@ -54,9 +58,16 @@ def groups(
     return pd.DataFrame(table + lengthwise)
 
 
+def verdict(table: pd.DataFrame) -> Verdict:
+    try:
+        return find_clusters(table).verdict
+    except Refusal:  # among ratings, there may be no threshold that parts the rows
+        return "none"
+
+
 def verdicts(name: str, tables: Iterator[pd.DataFrame]) -> list[object]:
-    counts = Counter(find_clusters(table).verdict for table in tables)
-    return [name, *(counts[verdict] for verdict in VERDICTS)]
+    counts = Counter(map(verdict, tables))
+    return [name, *(counts[each] for each in VERDICTS)]
 
 
 def without_groups() -> Iterator[list[object]]:

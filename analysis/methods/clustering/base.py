@@ -35,5 +35,5 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
 
 def check_fuzzifier(m: Any) -> None:
-    if not (isinstance(m, Real) and 1 < m < np.inf):
+    if not (isinstance(m, Real) and 1 < float(m) < np.inf):
         raise Refusal("The fuzziness m must be a number greater than 1.", "m")

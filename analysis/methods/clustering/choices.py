@@ -75,22 +75,30 @@ def worth_trying(space: Space, sample: pd.DataFrame, k: int | None) -> list[int]
     most = min(len(distinct_rows(cell_codes(sample), MOST_TRIED)), len(sample) // 3)
     tried = [int(k)] if k else list(range(2, max(most, 2) + 1))
     method = space.method
-    if not isinstance(method, Hierarchical):
-        return tried
-    if method.threshold is None and not isinstance(method, Indiscernibility):
-        return tried
-
-    tree = method.grow(space.table(sample))
-    if k or method.threshold is not None:
+    if isinstance(method, Hierarchical) and method.threshold is not None:
+        tree = method.grow(space.table(sample))
         return [_usable(method.count(tree), tree)]
-    if tried := [each for each in tried if each in possible_counts(tree)]:
-        return tried
-    counts = possible_counts(tree)[1:]
+    if isinstance(method, Indiscernibility):
+        return _possible(tried, possible_counts(method.grow(space.table(sample)))[1:], bool(k))
+    return tried
+
+
+def _possible(tried: list[int], counts: np.ndarray, given: bool) -> list[int]:
+    """Those of the k tried that are among the `counts` that a threshold can give."""
+    if kept := [k for k in tried if k in counts]:
+        return kept
     if not len(counts) or counts[0] > MAX_K:
         raise Refusal(
             f"No threshold gives from 2 to {MAX_K} clusters, because many rows are equally far "
             "apart. Choose another method.",
             "method",
+        )
+    if given:
+        near = [*counts[counts < tried[0]][-1:], *counts[counts > tried[0]][:1]]
+        raise Refusal(
+            f"No threshold gives exactly {tried[0]} clusters, because many rows are equally far "
+            f"apart. The nearest it can give is {' or '.join(f'{each:,}' for each in near)}.",
+            "k",
         )
     return [int(counts[0])]
 

@@ -16,7 +16,7 @@ class KMedoids(SimilarityClusterer):
 
     Beside those of `SimilarityClusterer`, it has:
 
-    n_init : how many random starts to try.
+    n_init : how many starts to try. The first is PAM's BUILD, and the others are random.
     max_iter : the most passes over the rows, from each start.
     cost_ : the summed distance, over the rows fitted.
     n_iter_, converged_ : of the best start.
@@ -40,8 +40,10 @@ class KMedoids(SimilarityClusterer):
 
     def fit_distances(self, D: np.ndarray, on_step: OnStep = ignore) -> Self:
         self._check_parameters()
-        D, k, ends = np.ascontiguousarray(D, dtype=float), self.n_clusters, []
-        for medoids in spread(D.__getitem__, len(D), k, self.n_init, self._generator()):
+        D, k, ends = np.ascontiguousarray(D, dtype=float), int(self.n_clusters), []
+        starts = spread(D.__getitem__, len(D), k, self.n_init, self._generator())
+        starts[0] = build(D, k)
+        for medoids in starts:
             passes, moved = 0, True
             while moved and passes < self.max_iter:
                 on_step()
@@ -55,6 +57,23 @@ class KMedoids(SimilarityClusterer):
     def _improve(self, D: np.ndarray, medoids: np.ndarray) -> bool:
         """Change the medoids in place, and say whether any moved."""
         return swap_pass(D, medoids)
+
+
+@compiled
+def build(D: np.ndarray, k: int) -> np.ndarray:
+    """k medoids, each in turn the row that lowers the cost most (Kaufman & Rousseeuw 1990)."""
+    medoids, first = np.empty(k, np.int64), np.full(len(D), np.inf)
+    for c in range(k):
+        costs = np.zeros(len(D))
+        for candidate in range(len(D)):
+            d, cost = D[candidate], 0.0
+            for row in range(len(D)):
+                cost += d[row] if d[row] < first[row] else first[row]
+            costs[candidate] = cost
+        costs[medoids[:c]] = np.inf
+        medoids[c] = costs.argmin()
+        first = np.minimum(first, D[medoids[c]])
+    return medoids
 
 
 @compiled

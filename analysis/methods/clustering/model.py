@@ -13,6 +13,7 @@ from analysis.methods.clustering.rows import row_blocks
 from analysis.methods.columns import as_codes, as_numbers, column_type, level_names
 from analysis.methods.encoding import Encoder
 from analysis.methods.similarity import Similarity
+from analysis.methods.steps import OnStep, ignore
 from fuzzyweb.errors import Refusal
 
 
@@ -48,12 +49,19 @@ def decide(memberships: np.ndarray, m: float | None) -> tuple[np.ndarray, np.nda
     return labels, memberships if m else np.eye(memberships.shape[1])[labels]
 
 
-def _by_centres(model: Mapping[str, Any], frame: pd.DataFrame) -> Iterator[np.ndarray]:
-    encoder, centres = Encoder.from_data(model["encoder"]), np.array(model["centres"])
+def centre_memberships(
+    encoder: Encoder, centres: np.ndarray, m: float, frame: pd.DataFrame, on_step: OnStep = ignore
+) -> Iterator[np.ndarray]:
+    """The memberships of each block of the frame's rows. For k-means, m is 1."""
     with threads() as pool:
         for block in row_blocks(len(frame), encoder.width_):
-            X = encoder.transform(frame.iloc[block])
-            yield Sweep(X, len(centres), model["m"] or 1, pool).memberships(centres)[0]
+            X = encoder.transform(frame.iloc[block], on_step=on_step)
+            yield Sweep(X, len(centres), m, pool).memberships(centres)[0]
+
+
+def _by_centres(model: Mapping[str, Any], frame: pd.DataFrame) -> Iterator[np.ndarray]:
+    encoder = Encoder.from_data(model["encoder"])
+    return centre_memberships(encoder, np.array(model["centres"]), model["m"] or 1, frame)
 
 
 def _by_exemplars(model: Mapping[str, Any], frame: pd.DataFrame) -> Iterator[np.ndarray]:

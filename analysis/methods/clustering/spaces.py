@@ -20,13 +20,14 @@ from analysis.methods.clustering.exemplars import (
     square_distances,
 )
 from analysis.methods.clustering.fcmax import memberships_from
-from analysis.methods.clustering.model import centre_model, exemplar_model
-from analysis.methods.clustering.rows import distinct_rows
+from analysis.methods.clustering.model import centre_memberships, centre_model, exemplar_model
+from analysis.methods.clustering.rows import distinct_rows, sample_frame
 from analysis.methods.clustering.validity import xie_beni
 from analysis.methods.encoding import Encoder
 from analysis.methods.similarity import Similarity
 from analysis.methods.steps import OnStep
 
+FITTED_CELLS = 100_000_000  # 800 MB; beyond it, centres are fitted to a sample
 TRIAL_STARTS = 3  # of k-medoids and FCMax, on the table and on its copies alike
 
 
@@ -70,15 +71,22 @@ class Encoded:
         ]
 
     def fit(self, frame: pd.DataFrame, rows: np.ndarray, k: int, on_step: OnStep) -> Fit:
-        found = clone(self.method).set_params(n_clusters=k)
-        found.fit(self.encoder.transform(frame, on_step=on_step), on_step=on_step)
-        order, m = largest_first(found.memberships_), found.m_ if found.m_ > 1 else None
+        found, fitted = clone(self.method).set_params(n_clusters=k), frame
+        if len(frame) > (most := max(FITTED_CELLS // self.encoder.width_, len(rows))):
+            rng = np.random.RandomState(found.random_state)
+            fitted = frame.iloc[sample_frame(frame, most, k, rng)]
+        found.fit(self.encoder.transform(fitted, on_step=on_step), on_step=on_step)
+        centres, memberships = found.cluster_centers_, found.memberships_
+        if fitted is not frame:
+            blocks = centre_memberships(self.encoder, centres, found.m_, frame, on_step)
+            memberships = np.vstack(list(blocks))
+        order, m = largest_first(memberships), found.m_ if found.m_ > 1 else None
         return Fit(
-            found.memberships_[:, order],
-            centre_model(self.encoder, found.cluster_centers_[order], m),
-            len(frame),
+            memberships[:, order],
+            centre_model(self.encoder, centres[order], m),
+            len(fitted),
             m,
-            xie_beni(found.objective_, found.cluster_centers_, len(frame)),
+            xie_beni(found.objective_, centres, len(fitted)),
             found.n_iter_,
             found.converged_,
             found.collapsed_,

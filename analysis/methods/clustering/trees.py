@@ -85,7 +85,7 @@ class Indiscernibility(Hierarchical):
 
     Rows closer than a threshold are indiscernible. The clusters are the classes of that relation's
     transitive closure, which is single linkage. With no `threshold`, one is found that gives
-    `n_clusters`; a k that none gives is refused.
+    `n_clusters`. Where distances tie so that none does, `n_clusters_` is the next number up.
     """
 
     linkage = "single"
@@ -105,16 +105,13 @@ class Indiscernibility(Hierarchical):
         self.random_state = random_state
 
     def count(self, tree: np.ndarray) -> int:
-        k, possible = super().count(tree), possible_counts(tree)
-        if self.threshold is None and k not in possible:
-            near = [*possible[possible < k][-1:], *possible[possible > k][:1]]
-            raise Refusal(
-                f"No threshold gives exactly {k} clusters, because many rows are equally far apart. "
-                f"The nearest it can give is {' or '.join(f'{each:,}' for each in near)}. "
-                "Choose another number, or another method.",
-                "k",
-            )
-        return k
+        return super().count(tree) if self.threshold else _next_possible(tree, self.n_clusters)
+
+    def labellings(self, D: np.ndarray, ks: Sequence[int], on_step: OnStep) -> list[np.ndarray]:
+        """A cut through tied merges is arbitrary and easy to beat, so a possible k nearby is used."""
+        on_step()
+        tree = self.grow(D)
+        return [cut(tree, up if (up := _next_possible(tree, k)) <= 4 * k else k) for k in ks]
 
 
 def cut(tree: np.ndarray, k: int) -> np.ndarray:
@@ -150,6 +147,11 @@ def dendrogram(model: Hierarchical, numbers: np.ndarray) -> dict[str, Any]:
     corners = np.array([drawn["icoord"], drawn["dcoord"]]).tolist()
     links = [{"x": x, "y": y} for x, y in zip(*corners, strict=True)]
     return {"links": links, "leaves": leaves, "cut": model.threshold_}
+
+
+def _next_possible(tree: np.ndarray, k: int) -> int:
+    possible = possible_counts(tree)
+    return int(possible[np.searchsorted(possible[:-1], k)])
 
 
 def _bounds(tree: np.ndarray, k: int) -> np.ndarray:

@@ -42,3 +42,10 @@ def test_empty_clusters_and_columns_still_make_valid_json():
     assert result["dose"]["clusters"][2]["median"] is None
     assert result["empty"]["overall"]["n"] == 0
     assert result["same"]["clusters"][1]["difference"] == 0
+
+
+def test_rare_levels_beyond_thirty_are_gathered_as_other():
+    common = [f"town {i:02}" for i in range(30)]
+    towns = pd.DataFrame({"town": [*common, *common, *["Other"] * 3, "Ayr", "Zug"]})
+    town = profiles(towns, np.zeros(65, dtype=int), 1)["town"]
+    assert (town["levels"], town["overall"]["counts"]) == ([*common, "Other"], [2] * 30 + [5])
