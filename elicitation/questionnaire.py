@@ -15,9 +15,9 @@ from elicitation.scales import Answer
 class Section:
     """One group's questions."""
 
-    def __init__(self, group: Group, response: Response, questions: str) -> None:
+    def __init__(self, group: Group, response: Response, study: Study) -> None:
         self.group = group
-        self.questions = questions
+        self.questions, self.scale = study.questions, study.labels
         self.seed = response.expert_id.bytes
         self.skipped = group.key in response.skipped_groups
         self.stopped = group.key in response.stopped_groups
@@ -25,7 +25,8 @@ class Section:
 
     def answer(self, pair: Pair) -> Answer | None:
         judgement = self.judgements.get(pair.key)
-        return pair.orient(judgement.answer) if judgement else None
+        answer = pair.orient(judgement.answer) if judgement else None
+        return answer and self.scale.labelled(answer)
 
     @cached_property
     def order(self) -> list[Pair]:
@@ -115,8 +116,7 @@ class Questionnaire:
         self.hierarchy = hierarchy
         self.response = response
         self.sections = {
-            key: Section(group, response, study.questions)
-            for key, group in hierarchy.groups.items()
+            key: Section(group, response, study) for key, group in hierarchy.groups.items()
         }
         for judgement in sorted(judgements, key=lambda judgement: judgement.pk or 0):
             key = judgement.under_id, judgement.a_id, judgement.b_id

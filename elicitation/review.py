@@ -50,10 +50,13 @@ def advice(section: Section, scale: Scale, table: str) -> list[Advice]:
     kept = sum(judgement.kept for judgement in section.judgements.values())
     wanted = min(MOST_CONFLICTS, len(items) - 2) - kept
     found: list[Advice] = []
+    explained: list[set[int | None]] = []
     for conflict in islice(ahp.conflicts(middle), MOST_TRIED):
         if len(found) >= wanted:
             break
         i, j = conflict.i, conflict.j
+        if {i, j, conflict.via} in explained:
+            continue
         pair = Pair(section.group, items[i], items[j])
         step = scale.nearest_step(conflict.implied)
         repaired = middle.copy()
@@ -61,6 +64,7 @@ def advice(section: Section, scale: Scale, table: str) -> list[Advice]:
         repaired[j, i] = 1 / repaired[i, j]
         if not section.judgements[pair.key].kept and ahp.consistency(repaired, table).cr < cr:
             found.append(_explain(section, pair, conflict.via, step, scale.steps[step]))
+            explained.append({i, j, conflict.via})
     return found
 
 

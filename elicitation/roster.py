@@ -34,7 +34,7 @@ def _person(entry: str, number: int) -> dict[str, Any]:
     if address := ADDRESS.search(entry):
         person["email"] = address[1]
         before, after = _cells(entry[: address.start()]), _cells(entry[address.end() :])
-        cells = [" ".join(before), *after] if before else after or [address[1]]
+        cells = [", ".join(before), *after] if before else after or [address[1]]
     else:
         cells = _cells(entry)
     person["name"], *rest = cells

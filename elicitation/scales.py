@@ -84,8 +84,8 @@ class Scale:
         return min(self.steps, key=lambda step: abs(log(self.steps[step].value[1] / ratio)))
 
     def labelled(self, answer: Answer) -> Answer:
-        """The scale's own answer where the numbers are exactly one of its levels."""
-        step = self.step_of(answer)
+        """For showing: numbers that are exactly one of the levels go by its label."""
+        step = None if answer.label else self.step_of(answer)
         return answer if step is None else self.steps[step]
 
 

@@ -38,7 +38,7 @@ def read_value(value: Any, scale: Scale) -> Answer:
         numbers = value if isinstance(value, list) else [value]
         if not all(type(number) in (int, float) for number in numbers):
             raise Refusal("a value is a label, a number or a list of three numbers")
-    return scale.labelled(Answer(read_triple(numbers)))
+    return Answer(read_triple(numbers))
 
 
 def read_triple(numbers: list[float]) -> tuple[float, float, float]:

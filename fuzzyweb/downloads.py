@@ -10,6 +10,7 @@ import xlsxwriter
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from xlsxwriter.worksheet import Worksheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "pdf": "application/pdf",
+    "tex": "application/x-tex; charset=utf-8",
     "svg": "image/svg+xml",
     "png": "image/png",
     "zip": "application/zip",
@@ -64,16 +67,20 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
 
 
 def new_workbook(target: io.BytesIO) -> xlsxwriter.Workbook:
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
-    return xlsxwriter.Workbook(target, options)
+    return xlsxwriter.Workbook(target, {"in_memory": True})
+
+
+def add_sheet(workbook: xlsxwriter.Workbook, name: str | None = None) -> Worksheet:
+    """One on which text is written as text, where by default =… and {=…} would be formulas."""
+    sheet = workbook.add_worksheet(name)
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    return sheet
 
 
 def xlsx_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     target = io.BytesIO()
     with new_workbook(target) as workbook:
-        sheet = workbook.add_worksheet()
-        # `write` would take {=…} for an array formula, whatever the options say.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet = add_sheet(workbook)
         sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
         for number, row in enumerate(rows, 1):
             sheet.write_row(number, 0, row)

@@ -11,6 +11,8 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+from pypdf import PdfReader
+from python_calamine import load_workbook
 
 from analysis.services import rankings
 from elicitation.hierarchy import Hierarchy
@@ -94,6 +96,16 @@ def text_of(reply):
 
 def body_of(reply):
     return b"".join(reply.streaming_content) if reply.streaming else reply.content
+
+
+def pdf_text(reply):
+    pages = PdfReader(io.BytesIO(reply.content)).pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+def sheets(reply):
+    book = load_workbook(io.BytesIO(reply.content))
+    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
 class Visitor:

@@ -11,7 +11,7 @@ from elicitation.services.studies import create_study
 from tests.helpers import ranking_of, respond_flat, run, upload
 
 OPEN_TO_ALL = {"healthz", "sign-in/", "sign-out/", "api/v1/schema/", "api/v1/docs/"}
-BY_SECRET = re.compile(r"(enter|e|join)/<slug:(secret|token)>/")
+BY_SECRET = re.compile(r"(enter|e|r|join)/<slug:(secret|token)>/")
 METHODS = ("get", "post", "put", "patch", "delete")
 
 
@@ -39,7 +39,8 @@ def ids(api, study):
 
 def address(route, ids):
     route = re.sub(r"(\w+)/<uuid:id>", lambda match: f"{match[1]}/{ids[match[1]]}", route)
-    slugs = {"extension": "csv", "kind": "clustering", "slug": "clusters", "key": "none"}
+    slugs = {"kind": "clustering", "slug": "clusters", "key": "none"}
+    slugs["extension"] = "xlsx" if "report." in route else "csv"
     return "/" + re.sub(r"<slug:(\w+)>", lambda match: slugs[match[1]], route)
 
 

@@ -1,10 +1,8 @@
-from dataclasses import fields
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import Http404
-from django.http.response import HttpResponseBase
 from drf_spectacular.utils import (
     PolymorphicProxySerializer,
     extend_schema,
@@ -16,13 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.api.waiting import WAIT, wait_if_asked
-from analysis.kinds import KINDS, report_of
+from analysis.kinds import KINDS
 from analysis.models import Run
-from analysis.reports.blocks import Block, Table
-from analysis.services import downloads, rankings, runs
+from analysis.services import rankings, runs
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.jobs.queues import cancel
-from fuzzyweb.rest import Strict, file_reply, validated
+from fuzzyweb.rest import Strict, validated
 
 
 @extend_schema_field(
@@ -42,6 +39,7 @@ class RunSummarySerializer(Strict, serializers.ModelSerializer):
     outdated = serializers.BooleanField(
         read_only=True, help_text="The judgements or the data have changed since."
     )
+    share_link = serializers.CharField(read_only=True, allow_null=True)
 
     class Meta:
         model = Run
@@ -49,7 +47,7 @@ class RunSummarySerializer(Strict, serializers.ModelSerializer):
             *("id", "study", "kind", "params", "status", "progress", "step", "error", "notices"),
             *("automatic", "version", "created_at", "finished_at"),
         ]
-        fields = ["title", *read_only_fields, "outdated"]
+        fields = ["title", *read_only_fields, "outdated", "share_link"]
 
 
 class RunSerializer(RunSummarySerializer):
@@ -62,7 +60,7 @@ class RunSerializer(RunSummarySerializer):
         return run
 
 
-def _run(request: Request, id: UUID) -> Run:
+def own_run(request: Request, id: UUID) -> Run:
     return get_part(request, Run.objects.defer("inputs"), id)
 
 
@@ -78,7 +76,7 @@ class RunList(generics.ListAPIView):
         study = get_study(request, id)
         run = runs.start_run(study, **validated(NewRunSerializer, request.data))
         wait_if_asked(request, run)
-        return Response(RunSerializer(_run(request, run.pk)).data, status=202)
+        return Response(RunSerializer(own_run(request, run.pk)).data, status=202)
 
 
 @extend_schema_view(get=extend_schema(parameters=[WAIT]))
@@ -88,7 +86,7 @@ class RunDetail(generics.RetrieveUpdateDestroyAPIView):
     serializer_class = RunSerializer
 
     def get_object(self) -> Run:
-        return _run(self.request, self.kwargs["id"])
+        return own_run(self.request, self.kwargs["id"])
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         wait_if_asked(request, get_part(request, Run.objects.only("status", "study"), kwargs["id"]))
@@ -101,9 +99,11 @@ class Ranking(views.APIView):
         """The latest finished ranking made with the study's own settings."""
         wait_if_asked(request, rankings.newest_attempt(get_study(request, id)))
         study = get_study(request, id)
-        if ranking := rankings.latest(study):
-            return Response(RunSerializer(ranking).data)
         attempt = rankings.newest_attempt(study)
+        if ranking := rankings.latest(study):
+            if attempt and attempt.error:
+                ranking.notices.append(f"No newer ranking could be made. {attempt.error}")
+            return Response(RunSerializer(ranking).data)
         raise Http404(f"No ranking has finished yet. {attempt.error if attempt else ''}".strip())
 
 
@@ -111,7 +111,7 @@ class Cancel(views.APIView):
     @extend_schema(request=None, responses=RunSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Stop a queued or running run. One that has ended stays as it is."""
-        run = _run(request, id)
+        run = own_run(request, id)
         cancel(run)
         return Response(RunSerializer(run).data)
 
@@ -120,32 +120,18 @@ class Repeat(views.APIView):
     @extend_schema(request=None, responses={202: RunSerializer})
     def post(self, request: Request, id: UUID) -> Response:
         """Queue the same run on today's judgements and data."""
-        return Response(RunSerializer(runs.repeat_run(_run(request, id))).data, status=202)
+        return Response(RunSerializer(runs.repeat_run(own_run(request, id))).data, status=202)
 
 
-class Rows(views.APIView):
-    @extend_schema(responses=file_reply("csv"))
-    def get(self, request: Request, id: UUID) -> HttpResponseBase:
-        """The data, with the run's results beside each row."""
-        return downloads.rows_file(_run(request, id))
+class Share(views.APIView):
+    @extend_schema(request=None, responses=RunSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Make a read-only link, which shows no expert, no data row and no group under five."""
+        run = own_run(request, id)
+        runs.set_shared(run, shared=True)
+        return Response(RunSerializer(run).data)
 
-
-class Report(views.APIView):
-    @extend_schema(responses={200: {"type": "array", "items": {"type": "object"}}})
-    def get(self, request: Request, id: UUID) -> Response:
-        """The report's blocks in order: its finding in words, tables, charts and method."""
-        return Response([_plain(block) for block in report_of(_run(request, id))])
-
-
-class BlockFile(views.APIView):
-    @extend_schema(responses=file_reply("csv", "xlsx", "svg", "png"), operation_id="runs_block")
-    def get(self, request: Request, id: UUID, slug: str, extension: str) -> HttpResponseBase:
-        """A table as `csv` or `xlsx`, or a chart as `svg` or `png`. The report gives the slugs."""
-        return downloads.block_file(_run(request, id), slug, extension)
-
-
-def _plain(block: Block) -> dict[str, Any]:
-    parts = {f.name: getattr(block, f.name) for f in fields(block) if f.name != "design"}
-    if isinstance(block, Table):
-        parts["columns"] = block.header
-    return {"block": type(block).__name__.lower(), **parts}
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        runs.set_shared(own_run(request, id), shared=False)
+        return Response(status=204)

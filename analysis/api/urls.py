@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analysis.api import archives, datasets, runs
+from analysis.api import archives, datasets, reports, runs
 
 urlpatterns = [
     path("studies/import/", archives.Import.as_view()),
@@ -12,7 +12,9 @@ urlpatterns = [
     path("runs/<uuid:id>/", runs.RunDetail.as_view()),
     path("runs/<uuid:id>/cancel/", runs.Cancel.as_view()),
     path("runs/<uuid:id>/repeat/", runs.Repeat.as_view()),
-    path("runs/<uuid:id>/rows.csv", runs.Rows.as_view()),
-    path("runs/<uuid:id>/report/", runs.Report.as_view()),
-    path("runs/<uuid:id>/report/<slug:slug>.<slug:extension>", runs.BlockFile.as_view()),
+    path("runs/<uuid:id>/rows.csv", reports.Rows.as_view()),
+    path("runs/<uuid:id>/report/", reports.Blocks.as_view()),
+    path("runs/<uuid:id>/report.<slug:extension>", reports.ReportFile.as_view()),
+    path("runs/<uuid:id>/share/", runs.Share.as_view()),
+    path("runs/<uuid:id>/report/<slug:slug>.<slug:extension>", reports.BlockFile.as_view()),
 ]

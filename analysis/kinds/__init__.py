@@ -3,8 +3,9 @@
 from django.http import Http404
 
 from analysis.kinds.clustering import CLUSTERING
-from analysis.kinds.kind import Kind
+from analysis.kinds.kind import Kind, View
 from analysis.kinds.ranking import RANKING
+from analysis.kinds.topsis import TOPSIS
 from analysis.models import Run
 from analysis.reports.blocks import Block, Notices
 from fuzzyweb.jobs.models import Status
@@ -12,11 +13,14 @@ from fuzzyweb.jobs.models import Status
 KINDS: dict[str, Kind] = {
     "ranking": RANKING,
     "clustering": CLUSTERING,
+    "topsis": TOPSIS,
 }
 
 
-def report_of(run: Run) -> list[Block]:
+def report_of(run: Run, view: View) -> list[Block]:
     if run.status != Status.DONE:
         raise Http404(f"This run is {run.status}, so it has no report.")
-    finding, *rest = KINDS[run.kind].report(run)
-    return [finding, *([Notices(run.notices)] if run.notices else []), *rest]
+    finding, *rest = KINDS[run.kind].report(run, view)
+    if run.notices and not view.steps:
+        rest.insert(0, Notices(run.notices, private=bool(run.dataset_id)))  # may quote rows
+    return [block for block in (finding, *rest) if not (view.public and block.private)]

@@ -25,12 +25,23 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
         return
     if missing := selection["without_column"]:
         yield Text(f"Criteria that had no column, and so played no part: {listed(missing, 30)}.")
-    if cut := selection["cut"]:
-        yield Text(f"Criteria below the cut: {listed(cut, 30)}.")
-    if tied := selection["tied"]:
+    if not selection["cut"]:
+        return
+    if selection["close_above"]:
         yield Text(
-            f"The cut splits a tie: {listed([selection['kept'][-1], *tied])} weigh the same."
+            f"The cut is not firm: the panel does not separate {listed(selection['close_above'])}, "
+            f"above it, from {listed(selection['close_below'])}, below it."
         )
+    yield Table(
+        "selection",
+        "How often each criterion makes the cut",
+        [Column("Criterion"), Column("Here"), Column("In resampled panels", ".0%")],
+        [
+            [name, side.capitalize(), selection["chances"][name]]
+            for side in ("kept", "cut")
+            for name in selection[side]
+        ],
+    )
 
 
 def weights_sentence(run: Run) -> str:

@@ -1,21 +1,18 @@
 """What all kinds that read a dataset share: choosing its columns, and weighing them."""
 
-from collections import Counter
-from itertools import accumulate
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import pandas as pd
 from rest_framework import serializers
 
-from analysis import storage
+from analysis.kinds.kind import seed_field
+from analysis.kinds.selection import Share, from_ranking
 from analysis.models import Dataset, Run
-from analysis.services import rankings
-from analysis.services.columns import Column, criterion_of, find_column, is_feature
+from analysis.services.columns import Column, criterion_of, find_column, is_feature, naming_column
 from analysis.services.datasets import check_ready
 from elicitation.hierarchy import Hierarchy
 from fuzzyweb.errors import Refusal
 from fuzzyweb.rest import Number, Strict
-from fuzzyweb.tables import ReadOptions, typed_column
 from fuzzyweb.text import quoted
 
 CUTS = ("top", "share", "min_weight")
@@ -66,9 +63,7 @@ class DatasetParams(Strict):
         label="Your own weights",
         help_text="Instead of a ranking: the columns to use, each with its weight.",
     )
-    seed = serializers.IntegerField(
-        default=0, min_value=0, max_value=2**32 - 1, help_text="The same seed repeats a result."
-    )
+    seed = seed_field()
 
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
         cuts = [name for name in CUTS if params[name] is not None]
@@ -81,10 +76,17 @@ class DatasetParams(Strict):
         return params
 
 
-def freeze_features(run: Run, *, apart: str = "") -> Dataset:
+def freeze_features(
+    run: Run,
+    *,
+    apart: Sequence[str] = (),
+    usable: Callable[[Column], bool] = lambda column: True,
+    unusable: str = "",
+) -> Dataset:
     """Copy the dataset's settings and the resolved weights into the run.
 
-    `apart` is the parameter that names a label or target, which is never a feature.
+    `apart` are the parameters that name a label, a target or the like, which is never a feature.
+    `unusable` says what is wrong with a column that is not `usable`.
     """
     params = run.params
     dataset = run.study.datasets.filter(pk=params["dataset"]).first()
@@ -92,8 +94,14 @@ def freeze_features(run: Run, *, apart: str = "") -> Dataset:
         raise Refusal("This study has no such dataset.", "dataset")
     check_ready(dataset)
     run.dataset, run.data_revision = dataset, dataset.revision
-    held_out = [find_column(dataset, params[apart], apart)] if params.get(apart) else []
+    held_out = [find_column(dataset, params[name], name) for name in apart if params[name]]
     columns = [column for column in _candidates(dataset, params) if column not in held_out]
+    if unfit := [column["name"] for column in columns if not usable(column)]:
+        for field in ("columns", "weights"):
+            for name in (name for name in unfit if name in (params[field] or ())):
+                raise Refusal(f"“{name}” {unusable}.", field)
+        columns = [column for column in columns if column["name"] not in unfit]
+        run.notices = [f"Left out, as it {unusable}: {quoted(unfit)}."] * (not params["weights"])
     hierarchy = Hierarchy.of(run.study)
     links = {column["name"]: criterion_of(column, hierarchy) for column in columns}
     criteria = {name: item and item.name for name, item in links.items()}
@@ -101,42 +109,34 @@ def freeze_features(run: Run, *, apart: str = "") -> Dataset:
     selection = None
     if params["ranking"]:
         keys = {name: item.pk for name, item in links.items() if item}
-        weights, selection = _from_ranking(run, keys)
+        weights, selection = from_ranking(run, keys)
     else:
         given = params["weights"] or dict.fromkeys(links, 1)
-        weights = {name: weight for name, weight in given.items() if weight and name in links}
+        weights = {name: Share(w, [w] * 3) for name, w in given.items() if w and name in links}
     if not weights:
         raise Refusal("No column is left to use. Make at least one a feature.", "columns")
-    total = sum(weights.values())
+    total = sum(share.weight for share in weights.values())
     run.inputs = {
         "data": {
             "name": dataset.name,
             "rows": dataset.rows,
             "cells": dataset.cells,
             "reading": dataset.reading,
+            "names": naming_column(dataset),
             "columns": [{k: c[k] for k in ("name", "type", "role")} for c in dataset.columns],
         },
         "features": [
-            {"column": name, "criterion": criteria[name], "weight": weight / total}
-            for name, weight in weights.items()
+            {
+                "column": name,
+                "criterion": criteria[name],
+                "weight": share.weight / total,
+                "fuzzy": [bound / total for bound in share.fuzzy],
+            }
+            for name, share in weights.items()
         ],
         "selection": selection,
     }
     return dataset
-
-
-def load_columns(run: Run, names: list[str]) -> pd.DataFrame:
-    """These columns, typed as they were when the run was made. An ignored one is a category."""
-    data = run.inputs["data"]
-    types = {column["name"]: column["type"] for column in data["columns"]}
-    options = ReadOptions(**data["reading"])
-    cells = storage.load_frame(data["cells"], list(dict.fromkeys(names)))
-    return pd.DataFrame(
-        {
-            name: typed_column(column, "number" if types[name] == "number" else "nominal", options)
-            for name, column in cells.items()
-        }
-    )
 
 
 def feature_weights(run: Run) -> dict[str, float]:
@@ -152,45 +152,3 @@ def _candidates(dataset: Dataset, params: dict[str, Any]) -> list[Column]:
                 raise Refusal(f"“{name}” is {state}, and only features enter a model.", field)
     wanted = params["columns"]
     return [c for c in dataset.columns if is_feature(c) and (not wanted or c["name"] in wanted)]
-
-
-def _from_ranking(run: Run, keys: dict[str, int]) -> tuple[dict[str, float], dict[str, Any]]:
-    """Each column's weight, and the story of which criteria were kept."""
-    ranking = rankings.finished(run.study).filter(pk=run.params["ranking"]).first()
-    if ranking is None or ranking.result is None:
-        raise Refusal("This study has no such finished ranking.", "ranking")
-    run.ranking, run.panel_revision = ranking, ranking.panel_revision
-    sharing = Counter(keys.values())
-    criteria = ranking.result["criteria"]
-    available = [criterion for criterion in criteria if criterion["key"] in sharing]
-    if not available:
-        problem = f"None of {quoted(c['name'] for c in criteria)} has a column among the features."
-        raise Refusal(f"{problem} Link them on the dataset’s page.", "ranking")
-    count = _kept([criterion["weight"] for criterion in available], run.params)
-    weights = {
-        column: criterion["weight"] / sharing[key]
-        for criterion in available[:count]
-        for column, key in keys.items()
-        if key == criterion["key"]
-    }
-    last = available[count - 1]
-    return weights, {
-        "kept": [criterion["name"] for criterion in available[:count]],
-        "cut": [criterion["name"] for criterion in available[count:]],
-        "tied": [c["name"] for c in available[count:] if c["rank"] == last["rank"]],
-        "without_column": [c["name"] for c in criteria if c["key"] not in sharing],
-        "experts": len(ranking.result["experts"]),
-    }
-
-
-def _kept(weights: list[float], params: dict[str, Any]) -> int:
-    """How many of these weights, the greatest first, pass the cut."""
-    if params["share"] is not None:
-        needed = params["share"] * sum(weights) - 1e-12
-        return 1 + sum(reached < needed for reached in accumulate(weights))
-    if params["min_weight"] is not None:
-        if passing := sum(weight >= params["min_weight"] - 1e-12 for weight in weights):
-            return passing
-        problem = f"No criterion with a column weighs that much. The most is {weights[0]:.3f}."
-        raise Refusal(problem, "min_weight")
-    return min(params["top"] or len(weights), len(weights))

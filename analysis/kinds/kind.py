@@ -2,19 +2,36 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import IntegerField, Serializer
 
 from analysis.models import Run
 from analysis.reports.blocks import Block
 from fuzzyweb.jobs.worker import Progress
+
+SMALLEST_GROUP = 5  # of rows or experts, that a shared report may describe
+
+
+@dataclass(frozen=True)
+class View:
+    """Who a report is for, and how much of it they want."""
+
+    pseudonyms: bool = False
+    public: bool = False  # by a shared link: no private block, and no small group
+    complete: bool = False  # with its appendix, as a file
+    steps: str = ""  # instead of a ranking's report, this expert's worked steps
+
+    @property
+    def anonymous(self) -> bool:
+        return self.pseudonyms or self.public
 
 
 @dataclass(frozen=True)
 class Outcome:
     result: dict[str, Any]  # JSON
     notices: list[str] = field(default_factory=list)
-    rows: pd.DataFrame | None = None  # results for each row, on the dataset's index
+    rows: pd.DataFrame | None = None  # for each of the dataset's rows, or a ranking's draws
 
 
 @dataclass(frozen=True)
@@ -27,4 +44,14 @@ class Kind:
     freeze: Callable[[Run], None]
     # In the worker, from the run's params and inputs alone.
     compute: Callable[[Run, Progress], Outcome]
-    report: Callable[[Run], list[Block]]
+    report: Callable[[Run, View], list[Block]]  # the first is its finding
+
+
+def plain(values: np.ndarray) -> list[Any]:
+    """As lists for JSON, which has no NaN."""
+    return np.where(np.isnan(values), np.array(None), values).tolist()
+
+
+def seed_field() -> IntegerField:
+    help_text = "The same seed repeats a result."
+    return IntegerField(default=0, min_value=0, max_value=2**32 - 1, help_text=help_text)

@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
                 ("result", models.JSONField(null=True)),
                 ("rows", models.CharField(blank=True, max_length=300)),
                 ("version", models.CharField(help_text="Of fuzzyweb.", max_length=30)),
+                ("share_token", models.CharField(max_length=40, null=True, unique=True)),
                 ("panel_revision", models.PositiveIntegerField(null=True)),
                 ("data_revision", models.PositiveIntegerField(null=True)),
                 (

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -23,6 +24,7 @@ class Run(Job):
     result = models.JSONField(null=True)
     rows = models.CharField(max_length=300, blank=True)  # Parquet, with the results for each row
     version = models.CharField(max_length=30, help_text="Of fuzzyweb.")
+    share_token = models.CharField(max_length=40, null=True, unique=True)
 
     # What it was computed from
     dataset = models.ForeignKey(Dataset, null=True, on_delete=models.CASCADE, related_name="runs")
@@ -54,6 +56,11 @@ class Run(Job):
     @property
     def folder(self) -> str:
         return f"runs/{self.pk}"
+
+    @property
+    def share_link(self) -> str | None:
+        token = self.share_token
+        return token and settings.PUBLIC_URL + reverse("shared-report", args=[token])
 
     @property
     def outdated(self) -> bool:

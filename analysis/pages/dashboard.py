@@ -5,7 +5,8 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from analysis.pages.runs import report_html
+from analysis.kinds.kind import View
+from analysis.pages.reports import report_context
 from analysis.services import rankings
 from elicitation.services.access import get_study
 from elicitation.services.experts import turnout
@@ -26,7 +27,8 @@ def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
         "turnout": turnout(study),
         "shown": shown,
         "changed": changed,
-        "report": ranking and changed and report_html(ranking),
     }
+    if ranking and changed:
+        context |= report_context(ranking, View())
     polled = "shown" in request.GET
     return render(request, "runs/_live.html" if polled else "runs/dashboard.html", context)

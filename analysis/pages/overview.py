@@ -6,7 +6,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from analysis.kinds.ranking.finding import headline
+from analysis.kinds.ranking.report.finding import headline
 from analysis.services import rankings
 from elicitation.hierarchy import Hierarchy
 from elicitation.services.access import get_study

@@ -4,19 +4,15 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 from rest_framework.exceptions import ValidationError
 
-from analysis.kinds import KINDS, report_of
-from analysis.models import Run
+from analysis.kinds import KINDS
+from analysis.pages.reports import own_run, report_context, view_of
 from analysis.pages.run_form import RunForm
-from analysis.reports.html import render_blocks
-from analysis.services import downloads, runs
-from elicitation.services.access import get_part, get_study
+from analysis.services import runs
+from elicitation.services.access import get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.forms import ask_first, posted, refusals_as_messages
 from fuzzyweb.jobs.models import Status
@@ -57,55 +53,40 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
 
 
 def detail(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = _run(request, id)
+    run = own_run(request, id)
     if request.method == "POST":
         runs.retitle(run, request.POST.get("title", ""))
         return redirect(run)
-    context = {
+    context: dict[str, Any] = {
         "study": run.study,
         "run": run,
         "no_worker": run.pending and run.queue in unserved_queues(),
-        "report": run.status == Status.DONE and report_html(run),
     }
+    if run.status == Status.DONE:
+        context |= report_context(run, view_of(request))
     return render(request, "runs/detail.html", context)
-
-
-def report_html(run: Run) -> SafeString:
-    return render_blocks(report_of(run), lambda *file: reverse("run-block", args=[run.pk, *file]))
 
 
 @require_POST
 def stop(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = _run(request, id)
+    run = own_run(request, id)
     cancel(run)
     return redirect(run)
 
 
 @require_POST
 def repeat(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = _run(request, id)
+    run = own_run(request, id)
     with refusals_as_messages(request):
         return redirect(runs.repeat_run(run))
     return redirect(run)
 
 
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = _run(request, id)
+    run = own_run(request, id)
     if request.method == "POST":
         run.delete()
         messages.success(request, f"“{run}” is deleted.")
         return redirect("analyses", run.study_id)
     loss = "This report will be gone for good. The judgements and the data stay."
     return ask_first(request, f"Delete “{run}”?", loss, "Delete", run.get_absolute_url())
-
-
-def rows(request: HttpRequest, id: UUID) -> HttpResponseBase:
-    return downloads.rows_file(_run(request, id))
-
-
-def block_file(request: HttpRequest, id: UUID, slug: str, extension: str) -> HttpResponse:
-    return downloads.block_file(_run(request, id), slug, extension)
-
-
-def _run(request: HttpRequest, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs"), id)

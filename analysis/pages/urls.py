@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from analysis.pages import archives, dashboard, datasets, overview, runs
+from analysis.pages import archives, dashboard, datasets, overview, reports, runs
 
 study = [
     path("", overview.overview, name="overview"),
@@ -20,12 +20,20 @@ run = [
     path("cancel/", runs.stop, name="cancel-run"),
     path("repeat/", runs.repeat, name="repeat-run"),
     path("delete/", runs.delete, name="delete-run"),
-    path("rows.csv", runs.rows, name="run-rows"),
-    path("report/<slug:slug>.<slug:extension>", runs.block_file, name="run-block"),
+    path("share/", reports.share, name="share-run"),
+    path("rows.csv", reports.rows, name="run-rows"),
+    path("report.<slug:extension>", reports.report_file, name="run-file"),
+    path("report/<slug:slug>.<slug:extension>", reports.block_file, name="run-block"),
+]
+shared = [
+    path("", reports.shared_report, name="shared-report"),
+    path("report.<slug:extension>", reports.shared_file, name="shared-file"),
+    path("report/<slug:slug>.<slug:extension>", reports.shared_block, name="shared-block"),
 ]
 urlpatterns = [
     path("studies/import/", archives.upload, name="import-study"),
     path("studies/<uuid:id>/", include(study)),
     path("datasets/<uuid:id>/", include(dataset)),
     path("runs/<uuid:id>/", include(run)),
+    path("r/<slug:token>/", include(shared)),
 ]

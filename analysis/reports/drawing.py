@@ -10,7 +10,7 @@ import vl_convert
 from analysis.reports import charts
 from analysis.reports.blocks import Chart, Design
 
-WIDE, NARROW = 720, 320
+WIDE, PRINTED, NARROW = 720, 620, 320
 INK, FAINT = "#3b4448", "#dfe3e4"
 STYLE = {
     "font": "Inter, Liberation Sans, Arial, sans-serif",
@@ -53,6 +53,10 @@ def as_file(chart: Chart, extension: str) -> bytes:
     return vl_convert.svg_to_png(svg, scale=3) if extension == "png" else svg.encode()
 
 
+def for_print(chart: Chart) -> str:
+    return _svg(chart.design, PRINTED, background=None)
+
+
 def warm_up() -> None:
     """Start the renderer. Only ever after the fork: it hangs in the child of one that has run."""
     inline_svg(charts.dots({"": [0]}, [""], "", ".0f"), WIDE)
@@ -63,6 +67,6 @@ def _svg(design: Design, width: int, **frame: Any) -> str:
     return _render(json.dumps(design(width) | fit | frame | {"config": STYLE}))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _render(spec: str) -> str:
     return NOT_IN_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))

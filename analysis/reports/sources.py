@@ -26,3 +26,23 @@ YU = (
     "Yu, J., Cheng, Q., & Huang, H. (2004). Analysis of the weighting exponent in the FCM. "
     "IEEE Transactions on Systems, Man, and Cybernetics, Part B, 34(1), 634–639."
 )
+BUCKLEY = (
+    "Buckley, J. J. (1985). Fuzzy hierarchical analysis. Fuzzy Sets and Systems, 17(3), 233–247."
+)
+CHANG = (
+    "Chang, D.-Y. (1996). Applications of the extent analysis method on fuzzy AHP. European "
+    "Journal of Operational Research, 95(3), 649–655."
+)
+CHEN = (
+    "Chen, C.-T. (2000). Extensions of the TOPSIS for group decision-making under fuzzy "
+    "environment. Fuzzy Sets and Systems, 114(1), 1–9."
+)
+GOEPEL = (
+    "Goepel, K. D. (2013). Implementing the analytic hierarchy process as a standard method for "
+    "multi-criteria decision making in corporate enterprises. Proceedings of the International "
+    "Symposium on the Analytic Hierarchy Process."
+)
+VAN_LAARHOVEN = (
+    "van Laarhoven, P. J. M., & Pedrycz, W. (1983). A fuzzy extension of Saaty’s priority theory. "
+    "Fuzzy Sets and Systems, 11(1–3), 229–241."
+)

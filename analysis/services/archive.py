@@ -138,11 +138,11 @@ def _restore(
         run.status, run.ranking = Status.DONE, runs.get(record["ranking_id"])
         if run.ranking:
             run.params["ranking"] = str(run.ranking.pk)
-        if record["rows"] or "data" in run.inputs:
+        run.rows = record["rows"] and copy(record["rows"], run, "rows.parquet")
+        if record["dataset_id"] or "data" in run.inputs:
             run.dataset = datasets[record["dataset_id"]]
             run.params["dataset"] = str(run.dataset.pk)
             run.inputs["data"]["cells"] = copy(_cells(run), run.dataset, "cells.parquet")
-            run.rows = record["rows"] and copy(record["rows"], run, "rows.parquet")
         if KINDS[run.kind] is RANKING:
             renumber(run, item_keys, expert_ids)
         run.save()

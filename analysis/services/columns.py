@@ -90,6 +90,12 @@ def is_feature(column: Column) -> bool:
     return column["role"] == "feature" and column["type"] != "ignored"
 
 
+def naming_column(dataset: Dataset) -> str | None:
+    """The first column of text in which every row has a value of its own."""
+    unique = (c for c in dataset.columns if c["distinct"] == dataset.rows and c["type"] != "number")
+    return next((column["name"] for column in unique if column["not_number"]), None)
+
+
 def _leaf(name: str | None, hierarchy: Hierarchy) -> Item | None:
     try:
         item = hierarchy.named(name) if name else None

@@ -1,52 +1,69 @@
-"""A run's files, for pages and REST alike."""
+"""A run's files, for pages, shared links and REST alike."""
 
+from dataclasses import replace
 from tempfile import TemporaryFile
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from django.http import FileResponse, Http404, HttpResponse
+from django.utils.timezone import localtime
 
 from analysis import storage
 from analysis.kinds import report_of
+from analysis.kinds.kind import View
 from analysis.models import Run
-from analysis.reports import drawing
-from analysis.reports.blocks import Chart, Table
-from fuzzyweb.downloads import (
-    EXCEL_MARK,
-    TYPES,
-    download,
-    file_name,
-    inert,
-    inert_column,
-    table_file,
-)
+from analysis.reports import drawing, html, latex, pdf, xlsx
+from analysis.reports.blocks import Chart, Document, Table
+from fuzzyweb import downloads
+
+RENDERERS = {"pdf": pdf.render, "xlsx": xlsx.render}
+
+
+def report_file(run: Run, view: View, extension: str) -> HttpResponse:
+    if extension not in RENDERERS:
+        raise Http404("A report downloads as pdf or xlsx.")
+    made = f"{localtime(run.created_at):%-d %B %Y}"
+    subtitle = f"{run.study} · {made} · fuzzyweb {run.version}"
+    document = Document(run.title, subtitle, report_of(run, replace(view, complete=True)))
+    return downloads.download(RENDERERS[extension](document), f"{run.study} {run}", extension)
+
+
+def block_file(run: Run, view: View, slug: str, extension: str) -> HttpResponse:
+    """One table or chart of the report."""
+    for block in report_of(run, view):
+        if isinstance(block, Table) and block.slug == slug:
+            if extension == "tex":
+                return downloads.download(latex.render_table(block), block.title, extension)
+            table = block.for_spreadsheets()
+            return downloads.table_file(table.title, extension, table.header, table.rows)
+        if isinstance(block, Chart) and block.slug == slug:
+            if extension == "html":
+                return HttpResponse(html.render_chart(block))
+            if extension in ("svg", "png"):
+                return downloads.download(drawing.as_file(block, extension), block.title, extension)
+    raise Http404("The report has no such table or chart in that format.")
 
 
 def rows_file(run: Run) -> FileResponse:
-    """The data as it was uploaded, with the run's results beside each row."""
+    """The data as it was uploaded, with the results beside each row; or a ranking's draws."""
     if not run.rows:
         raise Http404("This run has no results for each row.")
-    results = storage.load_frame(run.rows)
-    cells = storage.load_frame(run.inputs["data"]["cells"]).loc[results.index]
-    cells = cells.apply(inert_column).rename(
-        columns=lambda name: f"{name} (data)" if name in results else inert(name)
-    )
-    plain = all(name.isascii() and column.str.isascii().all() for name, column in cells.items())
-    table = pa.Table.from_pandas(pd.concat([cells, results], axis=1), preserve_index=False)
+    frame = storage.load_frame(run.rows)
+    if run.dataset_id:
+        cells = storage.load_frame(run.inputs["data"]["cells"]).loc[frame.index]
+        suffix = " (data)"
+        while any(name + suffix in cells for name in frame):  # as when a rows.csv is uploaded
+            suffix += "*"
+        cells = cells.rename(columns={name: name + suffix for name in frame})
+        frame = pd.concat([cells, frame], axis=1)
+    texts = frame.select_dtypes("str")
+    frame[texts.columns] = texts.apply(downloads.inert_column)
+    plain = "".join(frame).isascii() and all(texts[name].str.isascii().all() for name in texts)
+    table = pa.Table.from_pandas(frame.rename(columns=downloads.inert), preserve_index=False)
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    file.write(b"" if plain else EXCEL_MARK)
+    file.write(b"" if plain else downloads.EXCEL_MARK)
     pyarrow.csv.write_csv(table, file)
     file.seek(0)
-    name = file_name(f"{run.title} rows", "csv")
-    return FileResponse(file, as_attachment=True, filename=name, content_type=TYPES["csv"])
-
-
-def block_file(run: Run, slug: str, extension: str) -> HttpResponse:
-    """One table or chart of the report."""
-    for block in report_of(run):
-        if isinstance(block, Table) and block.slug == slug:
-            return table_file(block.title, extension, block.header, block.rows)
-        if isinstance(block, Chart) and block.slug == slug and extension in ("svg", "png"):
-            return download(drawing.as_file(block, extension), block.title, extension)
-    raise Http404("The report has no such table or chart in that format.")
+    name, kind = downloads.file_name(f"{run} rows", "csv"), downloads.TYPES["csv"]
+    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)

@@ -25,7 +25,9 @@ def finished(study: Study) -> QuerySet[Run]:
 
 
 def latest(study: Study) -> Run | None:
-    return finished(study).filter(standard=True).first()
+    """Of the last round in which anyone counts, or of the last of all if nobody does any more."""
+    round = latest_answered_round(study) or study.round
+    return finished(study).filter(standard=True, round__lte=round).first()
 
 
 def newest_attempt(study: Study) -> Run | None:
@@ -60,7 +62,11 @@ def prune() -> None:
         created_at__gt=OuterRef("created_at"),
         finished_at__lt=timezone.now() - KEPT_WHEN_SUPERSEDED,
     )
-    ended = Run.objects.filter(automatic=True, uses=None).exclude(status__in=PENDING).only("pk")
+    ended = (
+        Run.objects.filter(automatic=True, uses=None, share_token=None)
+        .exclude(status__in=PENDING)
+        .only("pk")
+    )
     ended.filter(Exists(successors.filter(round=OuterRef("round"))), status=Status.DONE).delete()
     ended.filter(Exists(successors)).exclude(status=Status.DONE).delete()
 

@@ -11,6 +11,7 @@ from analysis.kinds import KINDS
 from analysis.models import Run
 from analysis.services.rankings import latest
 from elicitation.models import Study
+from elicitation.models.expert import new_token
 from fuzzyweb import __version__
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
@@ -59,6 +60,14 @@ def repeat_run(run: Run) -> Run:
 def retitle(run: Run, title: str) -> None:
     run.title = tidy(title)[:200] or run.title
     run.save(update_fields=["title"])
+
+
+def set_shared(run: Run, *, shared: bool) -> None:
+    """Sharing again keeps the link. After it is revoked, the next one is new."""
+    if shared and run.status != Status.DONE:
+        raise Refusal("Only a finished run has a report to share.")
+    run.share_token = (run.share_token or new_token()) if shared else None
+    run.save(update_fields=["share_token"])
 
 
 def perform(run: Run, progress: Progress) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from math import isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import rankdata
 
 from fuzzyweb.errors import Refusal
 
@@ -40,6 +41,6 @@ def centroid_weights(fuzzy: np.ndarray) -> np.ndarray:
     return centroids / centroids.sum(axis=-1, keepdims=True)
 
 
-def ranks(weights: np.ndarray) -> np.ndarray:
-    """1 for the greatest. Weights that differ only by rounding error share a rank."""
-    return 1 + (weights[..., None, :] > weights[..., :, None] * (1 + 1e-9)).sum(axis=-1)
+def ranks(weights: np.ndarray, ties: str = "min") -> np.ndarray:
+    """1 for the greatest, along the last axis. Weights that differ only by rounding error tie."""
+    return rankdata(-weights.astype(np.float32), method=ties, axis=-1)

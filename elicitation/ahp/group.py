@@ -1,19 +1,41 @@
 """From several experts to one panel.
 
-`say` is each expert's weight, shaped (…, experts). Leading axes are a batch of panels.
+A pool takes every expert's values (experts, …, 3), with NaN where one has none, to their mean.
+`say` is each expert's weight.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
-
-def mean_weights(fuzzy: np.ndarray, say: np.ndarray) -> np.ndarray:
-    """(experts, …) → the weighted mean of each entry over the experts who have one, else NaN."""
-    totals = np.tensordot(say, np.nan_to_num(fuzzy), axes=1)
-    shares = np.tensordot(say, ~np.isnan(fuzzy), axes=1)
-    with np.errstate(invalid="ignore"):
-        return np.sort(totals / shares, axis=-1)  # so that rounding cannot put l above m
+Pool = Callable[[np.ndarray], np.ndarray]
 
 
-def geometric_mean(matrices: np.ndarray, say: np.ndarray) -> np.ndarray:
-    """(experts, n, n, 3) → (…, n, n, 3): each cell's mean over the experts who answered it."""
-    return np.exp(mean_weights(np.log(matrices), say))
+def mean_under(say: np.ndarray) -> Pool:
+    """`say` is (…, experts): leading axes make a batch of panels."""
+    return _pool(lambda values: np.tensordot(say, values, axes=1))
+
+
+def mean_without_each(say: np.ndarray) -> Pool:
+    """A batch of panels that each lack one expert, in time that is linear in their number."""
+
+    def total(values: np.ndarray) -> np.ndarray:
+        own = np.einsum("e,e...->e...", say, values)
+        return own.sum(axis=0) - own
+
+    return _pool(total)
+
+
+def mean_draw_by_draw(say: np.ndarray) -> Pool:
+    """`say` is (draws, experts), and the values differ by draw too: (experts, draws, …)."""
+    return _pool(lambda values: np.einsum("de,ed...->d...", say, values))
+
+
+def _pool(total: Pool) -> Pool:
+    def mean(values: np.ndarray) -> np.ndarray:
+        known = ~np.isnan(values)
+        with np.errstate(invalid="ignore"):  # 0/0 leaves missing what nobody answered
+            means = total(np.where(known, values, 0)) / total(known.astype(float))
+        return np.sort(means, axis=-1)  # so that rounding cannot put l above m
+
+    return mean

@@ -1,16 +1,20 @@
 """A whole panel's weights, from its answers about every group."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from elicitation.ahp.connectivity import is_connected, joining_pair
 from elicitation.ahp.fuzzy import reciprocal
-from elicitation.ahp.group import geometric_mean, mean_weights
+from elicitation.ahp.group import Pool, mean_under
 from elicitation.ahp.hierarchy import contributions, global_weights
 from elicitation.ahp.panel import Comparison, Panel
 from elicitation.ahp.weights import lambda_max
+
+Method = Callable[[np.ndarray], np.ndarray]
 
 
 class GroupAnswers:
@@ -53,41 +57,69 @@ class Weights:
 
 
 class Weighing:
-    def __init__(self, panel: Panel, *, aggregation: str = "weights", ideal: bool = False) -> None:
-        self.panel, self.aggregation, self.ideal = panel, aggregation, ideal
-        self.groups = [GroupAnswers(comparison) for comparison in panel["comparisons"]]
+    def __init__(
+        self,
+        groups: Sequence[GroupAnswers],
+        panel: Panel,
+        *,
+        method: Method = lambda_max,
+        aggregation: str = "weights",
+        ideal: bool = False,
+    ) -> None:
+        self.groups, self.panel = groups, panel
+        self.method, self.aggregation, self.ideal = method, aggregation, ideal
         self.parents = [criterion["parent"] for criterion in panel["criteria"]]
         self.leaves = [place for place in range(len(self.parents)) if place not in self.parents]
         self.say = np.array([expert["weight"] for expert in panel["experts"]], dtype=float)
 
+    @classmethod
+    def of(cls, panel: Panel, **settings: Any) -> "Weighing":
+        return cls([GroupAnswers(each) for each in panel["comparisons"]], panel, **settings)
+
+    def by(self, method: Method, aggregation: str) -> "Weighing":
+        """The same answers, weighed another way."""
+        settings: dict[str, Any] = {"method": method, "aggregation": aggregation}
+        return Weighing(self.groups, self.panel, ideal=self.ideal, **settings)
+
     @cached_property
     def own(self) -> list[np.ndarray]:
-        """For each group, its experts' own local weights (seats, n, 3)."""
-        return [lambda_max(group.matrices) for group in self.groups]
+        """For each group, every expert's own local weights (experts, n, 3)."""
+        return [self._by_seat(group, self.method(group.matrices)) for group in self.groups]
 
-    def of_panel(self, say: np.ndarray | None = None) -> Weights:
-        """The panel's weights, under the experts' own say or under a batch (…, experts) of others."""
-        say = self.say if say is None else say
-        local = []
-        for group, own in zip(self.groups, self.own, strict=True):
-            theirs = say[..., group.seats]
-            if self.aggregation == "weights":
-                local.append(mean_weights(own, theirs))
-            else:
-                answered = theirs.sum(axis=-1) > 0
-                local.append(np.full((*say.shape[:-1], len(group.items), 3), np.nan))
-                local[-1][answered] = lambda_max(geometric_mean(group.matrices, theirs[answered]))
-        return self._assemble(local, say.shape[:-1])
+    @cached_property
+    def local(self) -> list[np.ndarray]:
+        """For each group, the whole panel's local weights."""
+        return self.pooled(mean_under(self.say))
+
+    def of_panel(self) -> Weights:
+        return self.assemble(self.local)
 
     def of_experts(self) -> Weights:
-        """Each expert's own weights: a batch with one entry a seat."""
-        local = []
-        for group, own in zip(self.groups, self.own, strict=True):
-            local.append(np.full((len(self.say), len(group.items), 3), np.nan))
-            local[-1][group.seats] = own
-        return self._assemble(local, self.say.shape)
+        return self.assemble(self.own)
 
-    def _assemble(self, by_group: list[np.ndarray], batch: tuple[int, ...]) -> Weights:
+    def of_parts(self, members: np.ndarray) -> Weights:
+        """A batch of panels, each given as a mask (…, experts)."""
+        return self.assemble(self.pooled(mean_under(members * self.say)))
+
+    def pooled(self, pool: Pool, vary: Method | None = None) -> list[np.ndarray]:
+        """Each group's local weights under a pool, after any change to the experts' matrices."""
+        local = []
+        for at, group in enumerate(self.groups):
+            matrices = vary(group.matrices) if vary else group.matrices
+            if self.aggregation == "weights":
+                own = self._by_seat(group, self.method(matrices)) if vary else self.own[at]
+                local.append(pool(own))
+            else:
+                means = np.exp(pool(self._by_seat(group, np.log(matrices))))
+                answered = ~np.isnan(means[..., 0, 0, 1])
+                weights = self.method(means[answered])
+                local.append(np.full((*answered.shape, *weights.shape[1:]), np.nan))
+                local[-1][answered] = weights
+        return local
+
+    def assemble(self, by_group: Sequence[np.ndarray]) -> Weights:
+        """From each group's local weights (…, n, 3) to the whole hierarchy's."""
+        batch = by_group[0].shape[:-2]
         # An only child is never compared, and takes all of its parent's weight.
         local = np.ones((*batch, len(self.parents), 3))
         merits = np.ones((*batch, len(self.leaves), len(self.panel["alternatives"]), 3))
@@ -100,3 +132,8 @@ class Weighing:
         leaves = overall[..., self.leaves, :]
         ideal = self.ideal and bool(self.panel["alternatives"])
         return Weights(local, overall, leaves, contributions(merits, leaves, ideal=ideal))
+
+    def _by_seat(self, group: GroupAnswers, values: np.ndarray) -> np.ndarray:
+        everyone = np.full((len(self.say), *values.shape[1:]), np.nan)
+        everyone[group.seats] = values
+        return everyone

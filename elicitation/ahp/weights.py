@@ -1,13 +1,25 @@
 """Fuzzy weights by the Lambda-Max method (Csutora & Buckley 2001)."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicitation.ahp.connectivity import is_connected, joining_pair
-from elicitation.ahp.eigen import harker_weights, principal_eigenvector, ratios
-from fuzzyweb.errors import Refusal
+from elicitation.ahp.batches import completed, in_blocks
+from elicitation.ahp.eigen import principal_eigenvector
 
-BLOCK_CELLS = 16_000  # a block's powers stay in the processor's cache
+ALPHAS = np.linspace(1, 0, 11).round(1)
+
+
+class Steps(NamedTuple):
+    """The method's working, for a paper to print. Leading axes are a batch."""
+
+    w_l: np.ndarray
+    w_m: np.ndarray
+    w_u: np.ndarray
+    K_l: np.ndarray
+    K_u: np.ndarray
+    weights: np.ndarray
 
 
 def lambda_max(judgements: ArrayLike) -> np.ndarray:
@@ -16,50 +28,41 @@ def lambda_max(judgements: ArrayLike) -> np.ndarray:
     NaN in both cells of a pair marks it as missing, and Harker's method fills it. Answers that
     do not connect all n items have no weights, and are refused.
     """
-    matrices = np.asarray(judgements, dtype=float)
-    shape = matrices.shape
-    if len(shape) < 3 or shape[-1] != 3 or shape[-2] != shape[-3] or shape[-2] == 0:
-        raise Refusal(f"Judgements must have the shape (…, n, n, 3), not {shape}.")
-    n = shape[-2]
-    batch = matrices.reshape(-1, n, n, 3)
-    weights = np.empty((len(batch), n, 3))
-    size = max(1, BLOCK_CELLS // n**2)
-    for start in range(0, len(batch), size):
-        bounds = np.moveaxis(batch[start : start + size], -1, 0).copy()  # L, M and U
-        weights[start : start + size] = _weights(_completed(bounds))
-    return weights.reshape(*shape[:-3], n, 3)
+    return in_blocks(lambda bounds: _steps(bounds).weights, judgements)
 
 
-def _weights(bounds: np.ndarray) -> np.ndarray:
+def worked_steps(matrix: np.ndarray) -> Steps:
+    """How `lambda_max` gets the weights of one matrix (n, n, 3)."""
+    return _steps(completed(matrix[None])[:, 0])
+
+
+def alpha_cuts(judgements: ArrayLike) -> np.ndarray:
+    """(…, n, n, 3) → (…, α, n, 3): each weight's lower, middle and upper value at `ALPHAS`."""
+    return in_blocks(_cuts, judgements)
+
+
+def _steps(bounds: np.ndarray) -> Steps:
     w_l, w_m, w_u = principal_eigenvector(bounds)
-    K_l = (w_m / w_l).min(axis=-1, keepdims=True)
-    K_u = (w_m / w_u).max(axis=-1, keepdims=True)
-    # One bound of each kind equals its middle value, and rounding must not push it past.
-    return np.stack([np.minimum(K_l * w_l, w_m), w_m, np.maximum(K_u * w_u, w_m)], axis=-1)
+    return _around(w_l, w_m, w_u, lower=w_m, upper=w_m)
 
 
-def _completed(bounds: np.ndarray) -> np.ndarray:
-    M = bounds[1]
-    if np.isnan(bounds.min()):
-        diagonal = np.arange(M.shape[-1])
-        bounds[..., diagonal, diagonal] = 1
-        missing = np.isnan(M)
-        _check_values(np.where(missing, 1, bounds))
-        _check_gaps(M, missing)
-        # Harker's method on L and U themselves gives upper weights far above 1.
-        return np.where(missing, ratios(harker_weights(M)), bounds)
-    _check_values(bounds)
-    return bounds
+def _around(
+    w_l: np.ndarray, w_m: np.ndarray, w_u: np.ndarray, lower: np.ndarray, upper: np.ndarray
+) -> Steps:
+    """Scale w_l and w_u as little as makes them enclose the given bounds."""
+    K_l = (lower / w_l).min(axis=-1, keepdims=True)
+    K_u = (upper / w_u).max(axis=-1, keepdims=True)
+    # One of each lands exactly on its bound, and rounding must not push it past.
+    weights = np.stack([np.minimum(K_l * w_l, lower), w_m, np.maximum(K_u * w_u, upper)], axis=-1)
+    return Steps(w_l, w_m, w_u, K_l, K_u, weights)
 
 
-def _check_values(bounds: np.ndarray) -> None:
+def _cuts(bounds: np.ndarray) -> np.ndarray:
+    """Each cut is scaled against the one above it. Against the middle alone, they do not nest."""
     L, M, U = bounds
-    if not (L.min() > 0 and U.max() < 1e12 and (L <= M).all() and (M <= U).all()):
-        raise Refusal("Every judgement must be (l, m, u) with 0 < l ≤ m ≤ u < 1e12.")
-
-
-def _check_gaps(middle: np.ndarray, missing: np.ndarray) -> None:
-    if (missing != missing.swapaxes(-1, -2)).any():
-        raise Refusal("A pair is given in one direction only. `from_upper` fills reciprocals in.")
-    for matrix in middle[~is_connected(middle)]:
-        raise Refusal(f"The answers do not connect: the pair {joining_pair(matrix)} is needed.")
+    w_m = principal_eigenvector(M)
+    cuts = [np.stack([w_m] * 3, axis=-1)]
+    for alpha in ALPHAS[1:]:
+        w_l, w_u = principal_eigenvector(np.stack([L + alpha * (M - L), U - alpha * (U - M)]))
+        cuts.append(_around(w_l, w_m, w_u, cuts[-1][..., 0], cuts[-1][..., 2]).weights)
+    return np.stack(cuts, axis=1)

@@ -31,6 +31,8 @@ def read(tables: Sequence[tuple[Sheet, Table]], source: Source) -> Reading | Non
             last = max(rows["round"], key=lambda text: text.zfill(9))
             rows = rows[rows["round"] == last]
             reading.notices.append(f"The file has several rounds, and only round {last} is read.")
+        if "expert" not in rows and rows.duplicated(list({"a", "b", "under"} & set(rows))).any():
+            raise Refusal("Pairs repeat, and no column called “expert” says whose each is.", "file")
         expert = sheet.name if len(fitting) > 1 else source.default_expert
         reading.statements += _without_diagonal(list(_statements(sheet, rows, expert, source)))
         reading.sheets.add(sheet.name)

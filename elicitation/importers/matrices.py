@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from elicitation.importers.reading import Reading, Source, Statement, plain_name, refuse
 from elicitation.values import read_value
@@ -13,8 +13,13 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import Sheet
 from fuzzyweb.text import loose_key
 
-# Words in a corner or on a tab that name no expert.
+# Words in a corner, a title or a tab that name no expert.
 NOBODY = re.compile(r"|criteri(a|on)|factors?|items?|goal|matrix|alternatives?|(sheet|tabelle)\d+")
+TITLE = re.compile(r"ahp|survey|matrix|comparison|pairwise|^source")
+WORKING = re.compile(
+    r"sum|total|weight|priorit|eigen|geo|mean|average|rank|lambda|consisten|(cr|ci|gm|w)$"
+)
+ONE = re.compile(r"(?i)$|-$|\(?1([.,]0+)?($|[,; ])|e")
 EXPERT_PREFIX = re.compile(r"^(expert|respondent|name)\s*:\s*", re.IGNORECASE)
 
 _key = lru_cache(maxsize=4096)(loose_key)
@@ -58,60 +63,86 @@ class Grid:
         self.sheet, self.scale = sheet, source.scale
         self.filled = sheet.cells[(sheet.cells != "").any(axis=1)]
         self.rows: list[list[str]] = self.filled.to_numpy().tolist()
+        self._names: dict[str, bool] = {}
 
     def matrices(self) -> Iterator[Matrix]:
         ends: dict[int, int] = {}  # by column, the row below the last matrix found there
         for top, (header, first) in enumerate(pairwise(self.rows)):
             for left in range(len(header) - 2):
-                # The name below a corner is also the name beside it, and they meet in a 1.
-                if first[left] and _key(first[left]) == _key(header[left + 1]):
-                    starts = self._starts(top, left)
-                    if len(starts) > 1:
-                        yield self._matrix(top, left, starts, ends.get(left, 0))
-                        ends[left] = top + 1 + len(starts)
+                if first[left] and (columns := self._columns(top, left)):
+                    yield self._matrix(top, left, columns, ends.get(left, 0))
+                    ends[left] = top + 1 + len(columns)
 
-    def _starts(self, top: int, left: int) -> list[int]:
-        """Where each item's cells start: one column apart, or three for l, m and u in a row."""
-        header = self.rows[top]
+    def _columns(self, top: int, left: int) -> dict[str, range]:
+        """Each name's columns, if a matrix has its corner here: one each, or three for l, m, u.
+
+        It has if values lie under names, and those names come again down the side.
+        """
+        header, first = self.rows[top], self.rows[top + 1]
+        if not self._is_name(header[left + 1]) or self._is_label(first[left + 1]):
+            return {}
         stride = 3 if header[left + 2 : left + 4] == ["", ""] else 1
-        starts: list[int] = []
-        for below, start in enumerate(range(left + 1, len(header), stride), top + 1):
-            if below == len(self.rows) or not self._is_name(header[start]):
-                break
-            name, diagonal = self.rows[below][left], self.rows[below][start]
-            if not self._is_name(name) or (self._is_name(diagonal) and len(diagonal) > 2):
-                break
-            if _key(name) != _key(header[start]):
-                # Below and beside a matrix may lie sums and weights, which do not meet in a 1.
-                if starts and diagonal in ("1", "Equal", "(1,1,1)", "(1, 1, 1)", "1;1;1"):
-                    cause = f"the row is “{name}” but its column is “{header[start]}”"
-                    raise refuse(self._place(below, left), f"{cause}. Both need the same order")
-                break
-            starts.append(start)
-        return starts
+        starts = takewhile(
+            lambda at: self._heads_item(top, left, at), range(left + 1, len(header), stride)
+        )
+        columns = {_key(header[at]): range(at, at + stride) for at in starts}
+        side = [_key(row[left]) for row in self.rows[top + 1 : top + 1 + len(columns)]]
+        return columns if len(columns) > 1 and columns.keys() & side else {}
 
-    def _matrix(self, top: int, left: int, starts: list[int], ceiling: int) -> Matrix:
-        stride = starts[1] - starts[0]
-        body = self.rows[top + 1 : top + 1 + len(starts)]
-        cells = {
-            (i, j): ("; ".join(filter(None, row[at : at + stride])), self._place(top + 1 + i, at))
-            for i, row in enumerate(body)
-            for j, at in enumerate(starts)
+    def _matrix(self, top: int, left: int, columns: dict[str, range], ceiling: int) -> Matrix:
+        header, end = self.rows[top], top + 1 + len(columns)
+        rows = {_key(self.rows[at][left]): at for at in range(top + 1, min(end, len(self.rows)))}
+        for at in range(top + 1, min(end + 1, len(self.rows))):
+            name, cells = self.rows[at][left], [self.rows[at][span[0]] for span in columns.values()]
+            has_values = any(cells) and not any(map(self._is_name, cells))
+            if has_values and name and not WORKING.match(_key(name)) and _key(name) not in columns:
+                raise refuse(self._place(at, left), f"the row “{name}” has no column of its own")
+        for key, span in columns.items():
+            if key not in rows:
+                cause = f"the column “{header[span[0]]}” has no row of that name"
+                raise refuse(self._place(top, span[0]), cause)
+
+        cells_by_pair = {
+            (i, j): (
+                "; ".join(filter(None, self.rows[rows[key]][span.start : span.stop])),
+                self._place(rows[key], span[0]),
+            )
+            for i, key in enumerate(columns)
+            for j, span in enumerate(columns.values())
         }
-        titles = [self.rows[top][left]]
+        titles, right = [header[left]], max(span.stop for span in columns.values())
         for line in reversed(self.rows[max(ceiling, top - 3) : top]):
-            words = [text.rstrip(":") for text in line[left : starts[-1] + 1] if text]
+            words = [text.rstrip(":") for text in line[left:right] if text]
             if not 0 < len(words) <= 2:
                 break
             titles.append(": ".join(words))
-        return Matrix(self.sheet, [plain_name(row[left]) for row in body], cells, titles)
+        names = [plain_name(self.rows[rows[key]][left]) for key in columns]
+        return Matrix(self.sheet, names, cells_by_pair, titles)
+
+    def _heads_item(self, top: int, left: int, column: int) -> bool:
+        """Sums and weights often border a matrix. A criterion called Weight meets its row in a 1."""
+        name = self.rows[top][column]
+        if not WORKING.match(_key(name)):
+            return self._is_name(name)
+        own = (
+            row
+            for row in self.rows[top + 1 : top + 1 + len(self.rows[top])]
+            if _key(row[left]) == _key(name)
+        )
+        return any(ONE.match(row[column]) for row in own)
+
+    def _is_label(self, text: str) -> bool:
+        return self._is_name(text) and len(text) > 2
 
     def _is_name(self, text: str) -> bool:
-        try:
-            read_value(text, self.scale)
-        except Refusal:
-            return any(character.isalpha() for character in text)
-        return len(text) <= 2 and text.isalpha()  # criterion E, rather than short for Equal
+        if text not in self._names:
+            try:
+                read_value(text, self.scale)
+                is_name = len(text) <= 2 and text.isalpha()  # criterion E, not short for Equal
+            except Refusal:
+                is_name = bool(re.search(r"[^\W\d]|^\d{4,}$", text))
+            self._names[text] = is_name
+        return self._names[text]
 
     def _place(self, row: int, column: int) -> str:
         return self.sheet.place(self.filled.index[row], self.filled.columns[column])
@@ -121,7 +152,8 @@ def _experts(matrices: Sequence[Matrix], source: Source) -> list[str]:
     """Each matrix's expert: from tabs, titles or corners, whichever tells the matrices apart."""
 
     def named(text: str) -> str:
-        generic = NOBODY.fullmatch(loose_key(text)) or source.hierarchy.find(text)
+        key = loose_key(text)
+        generic = NOBODY.fullmatch(key) or TITLE.search(key) or source.hierarchy.find(text)
         return "" if generic else plain_name(EXPERT_PREFIX.sub("", text))
 
     subjects = [(matrix.under, frozenset(map(_key, matrix.names))) for matrix in matrices]
@@ -129,7 +161,7 @@ def _experts(matrices: Sequence[Matrix], source: Source) -> list[str]:
     candidates = [[source.options.expert] * len(matrices)]
     if len({matrix.sheet.name for matrix in matrices}) > 1:
         candidates.append(tabs)
-    for line in (1, 0, 2, 3):
+    for line in range(4):
         names = [named("".join(matrix.titles[line : line + 1])) for matrix in matrices]
         # One title may head several groups' matrices.
         names = list(accumulate(names, _own_or_above))

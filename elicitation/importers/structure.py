@@ -1,12 +1,12 @@
 """The criteria that a file implies, for a study that has none yet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from elicitation.importers.reading import Reading, Statement
+from elicitation.importers.reading import Reading
 from elicitation.outline import Node
-from fuzzyweb.text import name_key, quoted
+from fuzzyweb.text import loose_key, name_key, quoted
 
 
 def implied_items(reading: Reading) -> tuple[list[Node], list[Node]]:
@@ -14,13 +14,16 @@ def implied_items(reading: Reading) -> tuple[list[Node], list[Node]]:
     nodes: dict[str, Node] = {}
     unders: dict[str, dict[str, None]] = {}
     subjects = list(dict.fromkeys((s.a, s.b, s.under) for s in reading.statements))
+    # `bill_length` is `Bill length`, unless the file compares such names, as it may C and C++.
+    strict = any(loose_key(a) == loose_key(b) for a, b, _ in subjects)
+    key_of = name_key if strict else loose_key
     for a, b, under in subjects:
         for name in filter(None, (under, a, b)):
-            nodes.setdefault(name_key(name), Node(name))
+            nodes.setdefault(key_of(name), Node(name))
         for name in (a, b) if under else ():
-            unders.setdefault(name_key(name), {})[name_key(under)] = None
+            unders.setdefault(key_of(name), {})[key_of(under)] = None
     if not unders and reading.layout != "a row per judgement":
-        return _nested_in_order(nodes, reading), []
+        return _nested_in_order(_groups(nodes, subjects, key_of), reading), []
 
     criteria, alternatives = [], []
     for key, node in nodes.items():
@@ -34,9 +37,9 @@ def implied_items(reading: Reading) -> tuple[list[Node], list[Node]]:
     return criteria, alternatives
 
 
-def _nested_in_order(nodes: dict[str, Node], reading: Reading) -> list[Node]:
+def _nested_in_order(groups: list[list[Node]], reading: Reading) -> list[Node]:
     """Surveys ask about the main criteria first, then about each one's own, in the same order."""
-    top, *rest = groups = _groups(nodes, reading.statements)
+    top, *rest = groups
     if len(rest) != len(top):
         return [node for group in groups for node in group]
     for parent, children in zip(top, rest, strict=True):
@@ -48,10 +51,12 @@ def _nested_in_order(nodes: dict[str, Node], reading: Reading) -> list[Node]:
     return top
 
 
-def _groups(nodes: dict[str, Node], statements: Sequence[Statement]) -> list[list[Node]]:
+def _groups(
+    nodes: dict[str, Node], subjects: Sequence[tuple[str, str, str]], key_of: Callable[[str], str]
+) -> list[list[Node]]:
     linked = DisjointSet(nodes)
-    for a, b in {(statement.a, statement.b) for statement in statements}:
-        linked.merge(name_key(a), name_key(b))
+    for a, b, _ in subjects:
+        linked.merge(key_of(a), key_of(b))
     groups: dict[str, list[Node]] = {}
     for key, node in nodes.items():
         groups.setdefault(linked[key], []).append(node)

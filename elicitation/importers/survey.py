@@ -39,8 +39,8 @@ def read(tables: Sequence[tuple[Sheet, Table]], source: Source) -> Reading:
     }
     counts = Counter(code for column in codes.values() for code in column if code)
     examples = {header: [text for text in rows[header].unique() if text][:4] for header in columns}
-    survey = SurveyMap(columns, examples, _values(counts, source))
-    reading = Reading("a column per pair", sheets={sheet.name}, survey=survey)
+    reading = Reading("a column per pair", sheets={sheet.name})
+    reading.survey = survey = SurveyMap(columns, examples, _values(counts, source, reading.notices))
 
     mapped_codes = set(map(name_key, source.options.values))
     unknown = [
@@ -84,13 +84,20 @@ def _pairs(table: Table, source: Source) -> dict[str, list[str]]:
     headers, chosen = list(table.cells.columns), source.options.columns
     guesses = {header: _pair_in(header, source.hierarchy) for header in headers}
     if not source.hierarchy.items:
-        # With no criteria to go by, `start_date` is told from `A_B` by its names not recurring.
+        # With no criteria to go by, `start_date` is told from `A_B` by what its cells hold.
         uses = Counter(name for pair in guesses.values() for name in pair)
-        if max(uses.values(), default=0) > 1:
-            guesses = {
-                h: p if all(uses[name] > 1 for name in p) else [] for h, p in guesses.items()
-            }
+        for header, pair in guesses.items():
+            recur = all(uses[name] > 1 for name in pair)
+            if not recur and not _holds_judgements(header, table.cells[header], source.scale):
+                guesses[header] = []
     return {header: chosen.get(header, guess) for header, guess in guesses.items()}
+
+
+def _holds_judgements(header: str, cells: pd.Series, scale: Scale) -> bool:
+    codes = {text for text in cells.unique() if text.casefold() not in UNANSWERED}
+    fitting = (_worded(code.lstrip("-−"), scale) for code in codes)
+    in_range = all(answer and answer.value[1] <= 10 for answer in fitting)
+    return bool(codes) and in_range and not loose_key(header).endswith(("id", "no", "number"))
 
 
 def _pair_in(header: str, hierarchy: Hierarchy) -> list[str]:
@@ -129,21 +136,29 @@ def _code(text: str, pair: list[str]) -> str:
     return text
 
 
-def _values(counts: Counter[str], source: Source) -> dict[str, Answer | None]:
+def _values(counts: Counter[str], source: Source, notices: list[str]) -> dict[str, Answer | None]:
     """What each code means: as the analyst mapped it, or else by its sign or its label."""
     numbers = {code: number for code in counts if (number := _signed(code)) is not None}
     signed = any(number < 0 for number in numbers.values())
     ratios = not signed and any(0 < number < 1 for number in numbers.values())
     few = sum(counts[code] for code in numbers) <= UNSIGNED_AT_MOST
+    few = few and len(numbers) == len(counts)  # beside labels, a number would mean the opposite
     readable = (signed or ratios or few) and 0 not in numbers.values()
     chosen = {name_key(code): value for code, value in source.options.values.items()}
+    if (
+        readable
+        and not signed
+        and any(n != 1 and name_key(c) not in chosen for c, n in numbers.items())
+    ):
+        how = "ratios: 3 means that the first" if ratios else "signed: 3 means that the second"
+        notices.append(f"No number is negative. They were read as {how} of the pair wins.")
 
     def meaning(code: str) -> Answer | None:
         if name_key(code) in chosen:
             value = chosen[name_key(code)]
             return None if value in (None, "") else read_value(value, source.scale)
-        if code not in numbers:
-            return _worded(code, source.scale)
+        if code not in numbers:  # (3) may be an accountant's −3
+            return None if re.fullmatch(r"\([\d.]+\)", code) else _worded(code, source.scale)
         if not readable or (signed and abs(numbers[code]) < 1):
             return None
         answer = read_value(abs(numbers[code]), source.scale)
@@ -159,7 +174,7 @@ def _values(counts: Counter[str], source: Source) -> dict[str, Answer | None]:
 
 
 def _signed(code: str) -> float | None:
-    numbers = read_numbers(code.lstrip("-−")) or []
+    numbers = [] if code.startswith("(") else read_numbers(code.lstrip("-−")) or []
     return numbers[0] * (-1 if code[0] in "-−" else 1) if len(numbers) == 1 else None
 
 

@@ -30,7 +30,7 @@ class OptionsForm(forms.Form):
     transpose = forms.BooleanField(
         required=False,
         label="The file means the opposite",
-        help_text="Tick this if the sentence above is the wrong way round.",
+        help_text="Tick this if the preview’s example is the wrong way round.",
     )
     numbers = forms.ChoiceField(
         required=False,
@@ -102,7 +102,7 @@ def _mapping_context(study: Study, survey: SurveyMap, data: QueryDict) -> dict[s
 
     crisp = [Answer((n, n, n)) for n in (9, 8, 7, 6, 5, 4, 3, 2)]
     answers = [*study.labels.steps.values(), *crisp, *(n.flipped() for n in crisp[::-1])]
-    answers += filter(None, survey.values.values())
+    answers += map(study.labels.labelled, filter(None, survey.values.values()))
     choices = {write_value(a): wording.sentence("First", "Second", a) for a in answers}
     chosen = dict(zip(data.getlist("code"), data.getlist("meaning"), strict=False))
     return {

@@ -16,7 +16,7 @@ from elicitation.importers.reading import refuse
 from elicitation.importers.structure import implied_items
 from elicitation.models import Expert, Study, Upload
 from elicitation.outline import Node
-from elicitation.scales import Answer
+from elicitation.scales import Answer, Scale
 from elicitation.services.changes import editing
 from elicitation.services.criteria import set_items
 from elicitation.services.experts import add_experts
@@ -65,7 +65,7 @@ def import_reading(study: Study, reading: Reading, *, preview: bool = False) -> 
     if not reading.statements:
         raise Refusal("The file holds no judgements: every value is empty.", "file")
     with editing(study):
-        outcome = Outcome(reading.layout, _example(reading))
+        outcome = Outcome(reading.layout, _example(reading, study.labels))
         if not Hierarchy.of(study).items:
             outcome.new_criteria, alternatives = implied_items(reading)
             set_items(study, outcome.new_criteria, alternatives)
@@ -155,11 +155,11 @@ def _responses(
     return whole, partial
 
 
-def _example(reading: Reading) -> str:
+def _example(reading: Reading, scale: Scale) -> str:
     telling = max(
         reading.statements[:500], key=lambda s: max(s.answer.value[1], 1 / s.answer.value[1])
     )
-    sentence = wording.sentence(telling.a, telling.b, telling.answer)
+    sentence = wording.sentence(telling.a, telling.b, scale.labelled(telling.answer))
     return f"{telling.expert}, in {telling.place}: {sentence}"
 
 

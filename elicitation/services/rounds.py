@@ -20,6 +20,7 @@ MOST_COMMENTS = 20
 class Spread:
     votes: Counter[int]  # by step of the scale
     comments: list[str]
+    total: int
 
 
 def open_next_round(study: Study) -> None:
@@ -57,7 +58,7 @@ def last_spread(study: Study, pair: Pair) -> Spread | None:
         return None
     # In the order of the alphabet, which says nothing of who wrote them.
     comments = judgements.exclude(comment="").order_by("comment").values_list("comment", flat=True)
-    return Spread(votes, list(comments[:MOST_COMMENTS]))
+    return Spread(votes, list(comments[:MOST_COMMENTS]), votes.total())
 
 
 def last_comments(study: Study) -> list[str]:

@@ -21,6 +21,7 @@ class Standing:
     total: int = 0
     cr: float | None = None  # the highest among the groups that have one
     comment: str = ""
+    missing_pair: str = ""  # without which some of their answers cannot count
 
     @property
     def inconsistent(self) -> bool:
@@ -66,6 +67,7 @@ def standings(study: Study, experts: Sequence[Expert]) -> dict[UUID, Standing]:
 
 def given_answers(paper: Questionnaire) -> Iterator[Given]:
     """Each answer that applies, in the order of the criteria, with the weightier item first."""
+    scale = paper.study.labels
     for section in paper.sections.values():
         group, at = section.group, section.group.places
         judgements = [] if section.skipped else section.judgements.values()
@@ -73,7 +75,7 @@ def given_answers(paper: Questionnaire) -> Iterator[Given]:
             if stored := judgement.answer:
                 a, b = group.items[at[judgement.a_id]], group.items[at[judgement.b_id]]
                 pair = Pair(group, b, a) if stored.side < 0 else Pair(group, a, b)
-                answer = stored.flipped() if stored.side < 0 else stored
+                answer = scale.labelled(stored.flipped() if stored.side < 0 else stored)
                 first = judgement.first_answer
                 revised = first and not first.same_as(stored)
                 yield Given(
@@ -92,4 +94,5 @@ def _standing(paper: Questionnaire) -> Standing:
         total=given if finished else paper.total,
         cr=max((float(cr) for cr in ratios if not isnan(cr)), default=None),
         comment=paper.response.comment,
+        missing_pair=str(paper.joining_pair or "") if finished else "",
     )

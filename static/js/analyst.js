@@ -1,17 +1,38 @@
 // Conveniences for the analyst's pages, all of which work without them.
 
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    const source = button.previousElementSibling;
-    source.select();
-    // The clipboard API is absent on plain http, as on a workshop's own network.
-    if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
-    else document.execCommand("copy");
-    button.firstChild.textContent = "Copied";
-    setTimeout(() => (button.firstChild.textContent = "Copy"), 1500);
-  });
+function flash(control, words) {
+  const usual = control.firstChild.textContent;
+  if (usual === words) return;
+  control.firstChild.textContent = words;
+  setTimeout(() => (control.firstChild.textContent = usual), 1500);
 }
+
+htmx.onLoad((content) => {
+  for (const button of content.querySelectorAll("[data-copy]")) {
+    button.hidden = false;
+    button.addEventListener("click", async () => {
+      const source = button.previousElementSibling;
+      source.select();
+      // The clipboard API is absent on plain http, as on a workshop's own network.
+      if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
+      else document.execCommand("copy");
+      flash(button, "Copied");
+    });
+  }
+
+  // Where a table can be copied, its link does that. Otherwise it stays a download.
+  for (const link of navigator.clipboard ? content.querySelectorAll("[data-copy-file]") : []) {
+    link.textContent = `Copy ${link.textContent}`;
+    link.ariaLabel = `Copy ${link.ariaLabel}`;
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      fetch(link.href)
+        .then((reply) => (reply.ok ? reply.text() : Promise.reject()))
+        .then((text) => navigator.clipboard.writeText(text))
+        .then(() => flash(link, "Copied"), () => location.assign(link.href));
+    });
+  }
+});
 
 // A progress panel polls its own page. When that no longer has one, the work has ended.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

@@ -4,27 +4,33 @@
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 10000;
 const KEY = `fuzzyweb-unsaved:${location.pathname.split("/")[2]}`;
+const DRAFT = `${KEY}:comment`;
 
 const element = (id) => document.getElementById(id);
-let unsaved = stored();
+let unsaved = recall(KEY) ?? [];
 let sending = false;
 
 // What is not yet acknowledged outlives the tab, where the browser allows that.
-function stored() {
+function recall(key) {
   try {
-    return JSON.parse(localStorage.getItem(KEY)) ?? [];
+    return JSON.parse(localStorage.getItem(key));
   } catch {
-    return [];
+    return null;
   }
 }
 
-function store() {
+function remember(key, value) {
   try {
-    if (unsaved.length) localStorage.setItem(KEY, JSON.stringify(unsaved));
-    else localStorage.removeItem(KEY);
+    if (value.length) localStorage.setItem(key, JSON.stringify(value));
+    else localStorage.removeItem(key);
   } catch {
-    // It is still retried for as long as the page is open.
+    // An answer is still retried for as long as the page is open.
   }
+}
+
+function restoreDraft() {
+  const field = document.querySelector("[data-keep]");
+  if (field) field.value = recall(DRAFT) ?? field.value;
 }
 
 function say(state) {
@@ -36,7 +42,7 @@ function say(state) {
 
 function save(form, fields) {
   unsaved.push({ address: form.getAttribute("action"), body: String(new URLSearchParams(fields)) });
-  store();
+  remember(KEY, unsaved);
   send();
 }
 
@@ -52,7 +58,7 @@ async function send() {
     // A proxy's or a hotel's page is no acknowledgement.
     if (!page.getElementById("screen")) throw new Error(`Unexpected reply: ${reply.status}`);
     unsaved.shift();
-    store();
+    remember(KEY, unsaved);
     if (!unsaved.length) show(page, reply.url);
   } catch {
     say("failed");
@@ -67,7 +73,6 @@ function show(page, address) {
   if (!element("status")) return location.reload();
   const focused = samePage && document.activeElement.id;
   const scrolled = element("matrix")?.scrollLeft;
-  const draft = document.querySelector("[data-keep]")?.value;
 
   element("screen").replaceWith(page.getElementById("screen"));
   element("status").replaceChildren(...(page.getElementById("status")?.childNodes ?? []));
@@ -76,7 +81,7 @@ function show(page, address) {
   element("screen").className = "arriving";
 
   if (scrolled && element("matrix")) element("matrix").scrollLeft = scrolled;
-  if (samePage && draft && element("comment")) element("comment").value = draft;
+  restoreDraft();
   (element(focused) ?? document.querySelector("h1")).focus({ preventScroll: true });
   if (!samePage) scrollTo(0, 0);
 }
@@ -96,6 +101,11 @@ document.addEventListener("submit", (event) => {
     preview(submitter);
   }
   save(form, fields);
+  if (fields.has("submit")) remember(DRAFT, "");
+});
+
+document.addEventListener("input", ({ target }) => {
+  if ("keep" in target.dataset) remember(DRAFT, target.value);
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -125,4 +135,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("popstate", () => location.reload());
+restoreDraft();
 send();

@@ -17,3 +17,12 @@ def dataset(api, study):
 @pytest.fixture
 def penguins(api, study):
     return upload(api, study, "datasets", (EXAMPLES / "penguins.csv").read_bytes()).json()
+
+
+@pytest.fixture
+def aids(api, make_study):
+    study = make_study("")
+    study.notices = upload(
+        api, study, "imports", (EXAMPLES / "aids_panel.csv").read_bytes()
+    ).json()["notices"]
+    return study

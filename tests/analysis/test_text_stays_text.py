@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import pytest
 from django.urls import reverse
-from python_calamine import CalamineWorkbook
+from python_calamine import load_workbook
 
 from elicitation.outline import Node
 from elicitation.services.studies import create_study
-from tests.helpers import Visitor, judgements, ranking_of, respond, run, upload
+from tests.helpers import Visitor, judgements, pdf_text, ranking_of, respond, run, sheets, upload
 
 NAMES = [
     '<img src=x onerror="alert(1)">',
@@ -61,9 +61,22 @@ def test_every_chart_and_table_downloads_with_its_text_as_text(api, runs):
                 assert api.get(f"{address}.png").content.startswith(b"\x89PNG")
             elif block["block"] == "table":
                 content = io.BytesIO(api.get(f"{address}.xlsx").content)
-                book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+                book = load_workbook(content)
                 header, *rows = book.get_sheet_by_index(0).to_python()
                 assert header == block["columns"]
                 assert rows[0] == [pytest.approx("" if c is None else c) for c in block["rows"][0]]
                 assert b",=SUM" not in api.get(f"{address}.csv").content
         assert NAMES[3] in drawn
+
+
+def test_the_pdf_and_the_workbook_keep_every_name(api, runs):
+    for pk in runs[1]:
+        printed = pdf_text(api.get(f"/api/v1/runs/{pk}/report.pdf"))
+        cells = [
+            cell
+            for rows in sheets(api.get(f"/api/v1/runs/{pk}/report.xlsx")).values()
+            for row in rows
+            for cell in row
+        ]
+        assert all(name in cells for name in NAMES[:4])
+        assert all(text in printed for text in ("=SUM(1)", "#raw(`x`) $_^$", "<img src=x"))

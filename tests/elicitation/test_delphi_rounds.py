@@ -38,6 +38,7 @@ def test_the_next_round_starts_from_own_answers_with_the_spread_and_comments(api
         "A is str": 1,
         "B is mod": 2,
     }
+    assert "2 of 3" in visitor.text
     assert "B is cheaper" in visitor.text
     assert not any(name in visitor.text for name in ("Commenter", "Third"))
     assert visitor.press(answer="keep").submit().at == "thanks"
@@ -90,3 +91,13 @@ def test_a_closed_round_reopens(pages, study):
     assert "has closed" in Visitor(expert).text
     pages.post(reverse("change-round", args=[study.pk]), {"reopen": ""})
     assert "You can still change your answers" in Visitor(expert).text
+
+
+def test_a_round_in_which_nobody_counts_gives_way_to_the_one_before(api, study):
+    respond_flat(study, "P1", [3])
+    next_round(api, study)
+    only = respond_flat(study, "P2", [1 / 3])
+    assert ranking_of(study).round == 2
+    api.patch(f"/api/v1/experts/{only.pk}/", {"excluded": True})
+    study.refresh_from_db()
+    assert (ranking_of(study).round, ranking_of(study).outdated) == (1, False)

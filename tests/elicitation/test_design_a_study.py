@@ -79,13 +79,13 @@ def test_a_new_criterion_is_never_ranked_silently(pages, study):
 
 
 def test_answers_in_words_follow_their_label_to_a_new_scale(api, study):
-    expert = respond_flat(study, "P1", ["1/Strong", 4, "Very strong"])
+    expert = respond_flat(study, "P1", ["1/Strong", [3, 5, 7], "Very strong"])
     own = [{"label": "Equal", "value": [1, 1, 1]}, {"label": "strong", "value": [2, 3, 4]}]
     api.patch(f"/api/v1/studies/{study.pk}/", {"scale": own})
     stored = api.get(f"/api/v1/experts/{expert.pk}/judgements/").json()
     assert [(row["a"], row["value"]) for row in stored] == [
         ("Speed", approx([2, 3, 4])),
-        ("Cost", [4, 4, 4]),
+        ("Cost", [3, 5, 7]),
         ("Speed", [5, 7, 9]),
     ]
 

@@ -49,11 +49,6 @@ def test_bad_values_name_their_cause(text, cause):
         read_value(text, SCALE)
 
 
-def test_numbers_that_are_a_level_take_its_label():
-    assert read_value("(1/7,1/5,1/3)", SCALE).label == "Strong"
-    assert read_value("5", SCALE).label == ""
-
-
 @given(st.lists(st.floats(1 / 999, 999), min_size=3, max_size=3))
 def test_what_is_written_reads_back(numbers):
     answer = Answer(tuple(sorted(numbers)))

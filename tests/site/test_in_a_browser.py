@@ -64,7 +64,7 @@ def test_from_the_published_panel_and_a_fourth_expert_to_a_cluster_report(analys
     for done in range(45):
         counted(phone, done, 45)
         favourite = phone.get_by_role("button", name="Exposure risk is very strongly")
-        (favourite if favourite.count() else phone.locator(".choice.equal")).tap()
+        (favourite if favourite.count() else phone.locator(".choice.equal")).press("Enter")
     press(phone, "Submit")
     expect(phone.get_by_role("heading", name="Thank you")).to_be_visible()
     expect(analyst.locator("#experts")).to_contain_text("Fourth")  # with no reload

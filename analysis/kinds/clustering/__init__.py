@@ -12,8 +12,8 @@ from analysis.kinds.features import (
     DatasetParams,
     feature_weights,
     freeze_features,
-    load_columns,
 )
+from analysis.kinds.frames import load_columns
 from analysis.kinds.kind import Kind, Outcome
 from analysis.methods.clustering.job import MAX_K
 from analysis.models import Run
@@ -59,7 +59,7 @@ class ClusteringParams(DatasetParams):
 
 
 def freeze(run: Run) -> None:
-    dataset = freeze_features(run, apart="label")
+    dataset = freeze_features(run, apart=["label"])
     run.title = f"Groups in {dataset}"
     k, label = run.params["k"] or 2, run.params["label"]
     rows = counted(dataset.rows, "row")

@@ -3,6 +3,7 @@ from typing import Any
 
 from analysis.kinds.clustering.finding import Result, finding, traits
 from analysis.kinds.feature_report import feature_blocks, weights_sentence
+from analysis.kinds.kind import View
 from analysis.methods.clustering.job import EVIDENCE_ROWS, MAP_ROWS
 from analysis.models import Run
 from analysis.reports import charts, sources
@@ -22,7 +23,7 @@ INDICES = {
 }
 
 
-def report(run: Run) -> list[Block]:
+def report(run: Run, view: View) -> list[Block]:
     result = run.result
     assert result
     names = [f"Cluster {number}" for number in range(1, result["k"] + 1)]
@@ -50,9 +51,7 @@ def _map(result: Result, names: list[str], rows: int) -> Chart:
     titles = [
         f"Component {i} ({share:.0%} of variance)" for i, share in enumerate(plane["variance"], 1)
     ]
-    sample = (
-        f" It shows a random {len(points):,} of the {rows:,} rows." if rows > MAP_ROWS else ""
-    )
+    sample = f" It shows a random {len(points):,} of the {rows:,} rows." if rows > MAP_ROWS else ""
     note = f"Rows that are alike lie close together, on the first two principal components.{sample}"
     return Chart("map", "A map of the rows", charts.scatter(points, names, *titles), note)
 
@@ -91,7 +90,9 @@ def _profiles(result: Result, names: list[str]) -> Iterator[Block]:
     if differences:
         axis = "Standard deviations from the overall mean"
         yield Chart(
-            "profiles-chart", "How the numbers differ", charts.dots(differences, names, axis, ".1f")
+            "profiles-chart",
+            "How the numbers differ",
+            charts.dots(differences, names, axis, ".2f", reach=1),
         )
     yield Table(
         "profiles",

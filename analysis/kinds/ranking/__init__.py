@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from analysis.kinds.kind import Kind
-from analysis.kinds.ranking.compute import compute
+from analysis.kinds.kind import Kind, seed_field
+from analysis.kinds.ranking.compute import METHODS, compute
 from analysis.kinds.ranking.report import report
 from analysis.models import Run
 from analysis.services import rankings
@@ -17,7 +17,12 @@ AS_THE_STUDY = "By default, as in the study’s settings."
 
 
 class RankingParams(Strict):
-    method = serializers.ChoiceField([("lambda-max", "Lambda-Max")], default="lambda-max")
+    method = serializers.ChoiceField(
+        [(key, name) for key, (name, _) in METHODS.items()],
+        default="lambda-max",
+        help_text="Extent analysis gives weights of 0, so use it only to compare.",
+        style={"primary": True},
+    )
     aggregation = serializers.ChoiceField(
         Study.Aggregation.choices, required=False, help_text=AS_THE_STUDY, style={"primary": True}
     )
@@ -30,6 +35,7 @@ class RankingParams(Strict):
     round = serializers.IntegerField(
         required=False, min_value=1, max_value=9_999, help_text="By default, the last with answers."
     )
+    seed = seed_field()
 
 
 def freeze(run: Run) -> None:
@@ -38,11 +44,12 @@ def freeze(run: Run) -> None:
     panel = snapshot(study, round)
     if not panel["experts"]:
         raise Refusal(f"No expert’s submitted response counts in round {round} yet.")
-    own = {"method": "lambda-max"} | {name: getattr(study, name) for name in SETTINGS}
+    own = {"method": "lambda-max", "seed": 0} | {name: getattr(study, name) for name in SETTINGS}
     run.params = own | run.params
     run.standard = own.items() <= run.params.items()
     run.round, run.panel_revision = round, panel["revision"]
-    run.title = "Ranking" if study.round == 1 else f"Ranking, round {round}"
+    run.title = f"Ranking{'' if run.standard else ' by ' + METHODS[run.params['method']][0]}"
+    run.title += f", round {round}" if study.round > 1 else ""
     standard = rankings.finished(study).filter(standard=True)
     earlier = (standard.filter(round=number).first() for number in range(1, round))
     rounds = [ranking.result["rounds"][-1] for ranking in earlier if ranking and ranking.result]

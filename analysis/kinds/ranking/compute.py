@@ -1,137 +1,161 @@
+"""A ranking's result. Whatever is about one expert stands in their entry, so that it can be erased."""
+
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from analysis.kinds.kind import Outcome
+from analysis.kinds.kind import Outcome, plain
+from analysis.kinds.ranking import panel_views
+from analysis.kinds.ranking.coverage import check_coverage
 from analysis.models import Run
 from elicitation import ahp
-from elicitation.ahp.weighing import GroupAnswers
-from fuzzyweb.errors import Refusal
+from elicitation.ahp import robustness, sensitivity
+from elicitation.ahp.weighing import Method, Weights
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import quoted
 
-MOST_NOTICES = 10
+Entry = dict[str, Any]
+
+METHODS: dict[str, tuple[str, Method]] = {
+    "lambda-max": ("Lambda-Max", ahp.lambda_max),
+    "geometric-mean": ("Geometric mean", ahp.buckley),
+    "llsm": ("Fuzzy LLSM", ahp.fuzzy_llsm),
+    "extent": ("Extent analysis", ahp.extent_analysis),
+}
 
 
 def compute(run: Run, progress: Progress) -> Outcome:
     panel: ahp.Panel = run.inputs["panel"]
     params = run.params
-    progress(0.1, "Weighing each expert’s answers")
-    weighing = ahp.Weighing(
-        panel, aggregation=params["aggregation"], ideal=params["mode"] == "ideal"
+    progress(0.05, "Weighing each expert’s answers")
+    weighing = ahp.Weighing.of(
+        panel,
+        method=METHODS[params["method"]][1],
+        aggregation=params["aggregation"],
+        ideal=params["mode"] == "ideal",
     )
-    notices = _coverage(weighing)
+    notices = check_coverage(weighing)
     weights = weighing.of_panel()
     leaves = [panel["criteria"][place] for place in weighing.leaves]
-    middles = weighing.of_experts().leaves[..., 1]
-    kendall_w = ahp.kendall_w(middles[~np.isnan(middles).any(axis=1)])
+    names = [leaf["name"] for leaf in leaves]
 
-    criteria = _ranked([{"name": c["name"], "key": c["key"]} for c in leaves], weights.leaves)
-    scored = not np.isnan(weights.scores).any()
-    alternatives = [{"name": name} for name in panel["alternatives"]]
-    experts = _experts(weighing, middles, params["random_index"])
+    of_leaves, of_scores = robustness.jackknife(weighing)
+    draws, score_draws = robustness.resample(
+        weighing, params["seed"], lambda share: progress(0.1 + 0.5 * share, "Resampling the panel")
+    )
+    entries = [{"name": leaf["name"], "key": leaf["key"]} for leaf in leaves]
+    result: Entry = {
+        "criteria": _ranked(entries, weights.leaves, of_leaves, draws),
+        "hierarchy": _hierarchy(weighing, weights),
+        "alternatives": [],
+        "sensitivity": [],
+    }
+    if panel["alternatives"] and not np.isnan(weights.scores).any():
+        parts = weights.contributions.mean(axis=-1) / weights.scores.mean(axis=-1).sum()
+        entries = [
+            {"name": name, "by_criterion": dict(zip(names, own.tolist(), strict=True))}
+            for name, own in zip(panel["alternatives"], parts.T, strict=True)
+        ]
+        result["alternatives"] = _ranked(entries, weights.scores, of_scores, score_draws)
+        result["sensitivity"] = _sensitivity(names, panel["alternatives"], parts, of_leaves.weights)
+
+    progress(0.65, "Measuring agreement")
+    result |= panel_views.describe(weighing, of_leaves, params["random_index"], params["seed"])
+    progress(0.85, "Trying the other methods")
+    result["methods"] = _side_by_side(weighing, names)
+    result["alpha_cuts"] = (
+        _alpha_cuts(weighing, names) if params["method"] == "lambda-max" else None
+    )
     this_round = {
         "round": panel["round"],
-        "experts": len(experts),
-        "kendall_w": kendall_w,
-        "criteria": [{k: c[k] for k in ("key", "name", "weight")} for c in criteria],
+        "experts": len(result["experts"]),
+        "kendall_w": result["consensus"]["kendall_w"],
+        "criteria": [{k: c[k] for k in ("key", "name", "weight")} for c in result["criteria"]],
     }
-    result = {
-        "criteria": criteria,
-        "alternatives": _ranked(alternatives, weights.scores) if alternatives and scored else [],
-        "hierarchy": _hierarchy(weighing, weights.local, weights.overall),
-        "experts": experts,
-        "consensus": {"kendall_w": kendall_w},
-        "rounds": [*run.inputs["earlier_rounds"], this_round],
-    }
-    return Outcome(result, notices)
+    result["rounds"] = [*run.inputs["earlier_rounds"], this_round]
+    return Outcome(result, notices, pd.DataFrame(draws, columns=names))
 
 
-def group_name(panel: ahp.Panel, group: GroupAnswers) -> str:
-    return panel["goal"] if group.under is None else panel["criteria"][group.under]["name"]
-
-
-def item_names(panel: ahp.Panel, group: GroupAnswers) -> list[str]:
-    names = (
-        panel["alternatives"] if group.of_alternatives else [c["name"] for c in panel["criteria"]]
-    )
-    return [names[place] for place in group.items]
-
-
-def _coverage(weighing: ahp.Weighing) -> list[str]:
-    """Refuse where criteria have no weights, and name every answer that cannot count."""
-    panel, notices, unscored = weighing.panel, [], []
-    if not weighing.groups:
-        raise Refusal("The study has nothing to compare. List at least two criteria.")
-    for group in weighing.groups:
-        names, subject = item_names(panel, group), group_name(panel, group)
-        for seat, (i, j) in group.gaps.items():
-            notices.append(
-                f"{panel['experts'][seat]['name']} does not count under “{subject}” until they "
-                f"compare “{names[i]}” with “{names[j]}”."
-            )
-        if not len(group.seats) and group.of_alternatives:
-            unscored.append(subject)
-        elif not len(group.seats):
-            links = [
-                f": “{names[i]}” must be compared with “{names[j]}”" for i, j in group.gaps.values()
-            ]
-            raise Refusal(f"No submitted response covers “{subject}” yet{''.join(links[:1])}.")
-    if len(notices) > MOST_NOTICES:
-        notices[MOST_NOTICES:] = [f"There are {len(notices) - MOST_NOTICES:,} more such gaps."]
-    if unscored:
-        notices.append(f"Alternatives are not ranked until compared under {quoted(unscored)}.")
-    return notices
-
-
-def _ranked(entries: list[dict[str, Any]], fuzzy: np.ndarray) -> list[dict[str, Any]]:
-    weights = ahp.centroid_weights(fuzzy)
-    figures = zip(
-        entries, ahp.ranks(weights).tolist(), weights.tolist(), fuzzy.tolist(), strict=True
-    )
-    ranked = [e | {"rank": rank, "weight": w, "fuzzy": triple} for e, rank, w, triple in figures]
-    return sorted(ranked, key=lambda entry: entry["rank"])
-
-
-def _hierarchy(weighing: ahp.Weighing, local: np.ndarray, overall: np.ndarray) -> list[Any]:
-    criteria = weighing.panel["criteria"]
-    counts = {i: len(g.seats) for g in weighing.groups if not g.of_alternatives for i in g.items}
+def _ranked(
+    entries: list[Entry], fuzzy: np.ndarray, jackknife: robustness.Jackknife, draws: np.ndarray
+) -> list[Entry]:
+    """Best first. `not_clearly_above` holds the places, from 0, of lower entries in this list."""
+    weights, ranks = jackknife.weights, ahp.ranks(jackknife.weights).astype(int)
+    order = np.argsort(ranks, kind="stable")
+    leads = np.subtract.outer(weights, weights)[order][:, order]
+    margins = jackknife.difference_margins()[order][:, order]
+    unclear = np.triu(~(leads > margins + 1e-9), 1)
+    intervals, chances = jackknife.intervals(), robustness.rank_chances(draws)
     return [
-        {
-            "name": criterion["name"],
-            "parent": None
-            if criterion["parent"] is None
-            else criteria[criterion["parent"]]["name"],
-            "local": local[place].tolist(),
-            "global": overall[place].tolist(),
-            "experts": counts.get(place),
+        entries[at]
+        | {
+            "rank": int(ranks[at]),
+            "weight": float(weights[at]),
+            "fuzzy": fuzzy[at].tolist(),
+            "interval": None if np.isnan(intervals[at, 0]) else intervals[at].tolist(),
+            "rank_chances": chances[at].tolist(),
+            "not_clearly_above": np.flatnonzero(unclear[place]).tolist(),
         }
-        for place, criterion in enumerate(criteria)
+        for place, at in enumerate(order)
     ]
 
 
-def _experts(weighing: ahp.Weighing, middles: np.ndarray, table: str) -> list[dict[str, Any]]:
-    """Those who count somewhere. `cr` is the highest among their groups."""
+def _hierarchy(weighing: ahp.Weighing, weights: Weights) -> list[Entry]:
     panel = weighing.panel
-    checks: list[list[dict[str, Any]]] = [[] for _ in panel["experts"]]
-    for group in weighing.groups:
-        measures = (_plain(values) for values in ahp.consistency(group.matrices[..., 1], table))
-        for seat, *figures in zip(group.seats, *measures, strict=True):
-            figures_by_name = dict(zip(ahp.Consistency._fields, figures, strict=True))
-            checks[seat].append({"under": group_name(panel, group), **figures_by_name})
-    names = [panel["criteria"][place]["name"] for place in weighing.leaves]
+    groups = {item: g for g in weighing.groups if not g.of_alternatives for item in g.items}
+    names = {place: criterion["name"] for place, criterion in enumerate(panel["criteria"])}
     return [
         {
-            **expert,
-            "cr": max((check["cr"] for check in own if check["cr"] is not None), default=None),
-            "consistency": own,
-            "weights": dict(zip(names, weights, strict=True)),
+            "name": names[place],
+            "parent": None if parent is None else names[parent],
+            "local": weights.local[place].tolist(),
+            "global": weights.overall[place].tolist(),
+            "experts": len(groups[place].seats) if place in groups else None,
         }
-        for expert, own, weights in zip(panel["experts"], checks, _plain(middles), strict=True)
-        if own
+        for place, parent in enumerate(weighing.parents)
     ]
 
 
-def _plain(values: np.ndarray) -> list[Any]:
-    """As lists for JSON, which has no NaN."""
-    return np.where(np.isnan(values), np.array(None), values).tolist()
+def _sensitivity(
+    criteria: list[str], alternatives: list[str], parts: np.ndarray, weights: np.ndarray
+) -> list[Entry]:
+    """The criterion that needs the least change to give another winner comes first."""
+    entries = []
+    lines = sensitivity.score_lines(parts, weights)
+    for name, weight, line in zip(criteria, weights.tolist(), lines, strict=True):
+        if np.isfinite(line).all():
+            tipping = sensitivity.tipping_point(line, weight)
+            entries.append(
+                {
+                    "criterion": name,
+                    "weight": weight,
+                    "scores": dict(zip(alternatives, line.T.tolist(), strict=True)),
+                    "change": tipping and tipping.weight - weight,
+                    "new_winner": tipping and alternatives[tipping.winner],
+                }
+            )
+    return sorted(entries, key=lambda entry: abs(entry["change"]) if entry["new_winner"] else 2)
+
+
+def _side_by_side(weighing: ahp.Weighing, names: list[str]) -> list[Entry]:
+    entries = []
+    for key, (_, method) in METHODS.items():
+        for aggregation in ("weights", "judgements"):
+            weights = ahp.centroid_weights(weighing.by(method, aggregation).of_panel().leaves)
+            entries.append(
+                {
+                    "method": key,
+                    "aggregation": aggregation,
+                    "weights": dict(zip(names, weights.tolist(), strict=True)),
+                    "ranks": dict(zip(names, ahp.ranks(weights).astype(int).tolist(), strict=True)),
+                }
+            )
+    return entries
+
+
+def _alpha_cuts(weighing: ahp.Weighing, names: list[str]) -> Entry:
+    cuts = weighing.by(ahp.alpha_cuts, weighing.aggregation).of_panel().leaves[..., ::2]
+    return {
+        "alphas": ahp.ALPHAS.tolist(),
+        "criteria": dict(zip(names, plain(cuts.swapaxes(0, 1)), strict=True)),
+    }

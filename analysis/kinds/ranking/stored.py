@@ -12,14 +12,16 @@ def erase_from(run: Run, expert_id: str) -> bool:
     if expert_id not in ids:
         return False
     seat = ids.index(expert_id)
-    name = panel["experts"][seat]["name"]
+    group = panel["experts"][seat]["group"]
     panel["experts"][seat] = {"id": "", "name": "", "weight": 0, "group": ""}
     for comparison in panel["comparisons"]:
         comparison["answers"] = [row for row in comparison["answers"] if row[0] != seat]
-    if run.result:
-        run.result["experts"] = [e for e in run.result["experts"] if e["id"] != expert_id]
-    run.notices = [notice for notice in run.notices if name not in notice and notice != ERASED]
-    run.notices.append(ERASED)
+    if result := run.result:
+        result["experts"] = [e for e in result["experts"] if e["id"] != expert_id]
+        # A part of the panel can be small enough to be little more than this expert.
+        result["groups"] = [part for part in result["groups"] if part["name"] != group]
+        result["camps"], result["consistent_only"] = [], None
+    run.notices = list(dict.fromkeys([*run.notices, ERASED]))
     return True
 
 

@@ -2,6 +2,8 @@ from analysis.examples import add_examples
 from fuzzyweb.accounts.services import find_account, new_sign_in_link
 from fuzzyweb.management.commands import serve
 
+TOKENS = "To try the REST API, make a token on the Account page."
+
 
 class Command(serve.Command):
     help = (
@@ -17,4 +19,4 @@ class Command(serve.Command):
             except BaseException:
                 user.study_set.all().delete()  # so that the next start does not keep half of them
                 raise
-        return f"Sign in within an hour:\n\n    {new_sign_in_link(user)}\n"
+        return f"Sign in within an hour:\n\n    {new_sign_in_link(user)}\n\n{TOKENS}"

@@ -56,7 +56,8 @@ def _act(request: HttpRequest, paper: Questionnaire, pair: Pair) -> HttpResponse
     saved = f"?saved={pair.slug}"
     if answer or choice in ("skip", "keep"):
         # Neither a stale tab's Skip nor Keep takes an answer away.
-        answer = answer or paper.sections[pair.group.key].answer(pair)
+        stored = paper.sections[pair.group.key].judgements.get(pair.key)
+        answer = answer or pair.orient(stored.answer if stored else None)
         answers.save_answers(response, {pair: answer}, comment)
     elif choice == "skip-group":
         answers.skip_group(response, pair.group)

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -51,7 +52,8 @@ def answering(view: View) -> View:
     def page(request: HttpRequest, expert: Expert, **arguments: Any) -> HttpResponse:
         response = answers.current_response(expert)
         if response is None or answers.needs_consent(expert):
-            return redirect("welcome", expert.token)
+            unsaved = "?unsaved" if request.method == "POST" else ""
+            return redirect(reverse("welcome", args=[expert.token]) + unsaved)
         if request.POST.get("round", str(response.round)) != str(response.round):
             raise answers.RoundClosed("A page of an earlier round was still open.")
         return view(request, Questionnaire.of(expert.study, response), **arguments)

@@ -5,14 +5,12 @@ from django.urls import reverse
 from pytest import approx
 
 from tests.helpers import (
-    EXAMPLES,
     judgements,
     ranking_of,
     respond,
     respond_flat,
     run,
     text_of,
-    upload,
     weights_of,
 )
 from tests.shared import shared_file
@@ -32,15 +30,6 @@ AIDS = {
 }
 
 
-@pytest.fixture
-def aids(api, make_study):
-    study = make_study("")
-    study.notices = upload(
-        api, study, "imports", (EXAMPLES / "aids_panel.csv").read_bytes()
-    ).json()["notices"]
-    return study
-
-
 def test_the_published_panel(api, aids):
     ranking_of(aids)
     result = api.get(f"/api/v1/studies/{aids.pk}/ranking/").json()["result"]
@@ -53,6 +42,7 @@ def test_the_published_panel(api, aids):
     assert [e["cr"] for e in result["experts"]] == approx(
         [0.120284457709, 0.0540324993166, 0.20326657976]
     )
+    assert result["consensus"]["s_star"] == approx(0.867597213543)
     assert result["consensus"]["kendall_w"] == approx(0.585548738923)
     contradictions = [
         "Age” and “Ethnicity",
@@ -81,8 +71,7 @@ def test_the_dashboard_has_the_finding_chart_and_tables(pages, aids):
     page = pages.get(reverse("ranking", args=[aids.pk]))
     assert "Exposure risk leads" in text_of(page)
     assert (
-        "<title>CD8: 11.0% (lower 0.086, middle 0.109, upper 0.137)</title>"
-        in page.content.decode()
+        "<title>CD8: 11.0% (lower 8.6%, middle 10.9%, upper 13.7%)</title>" in page.content.decode()
     )
     assert "Saaty 2008" in text_of(page)
 

@@ -59,6 +59,9 @@ def imported(api, study, content, **options):
         (csv(["P1"], *FULL, [], ["Expert:", "P2"], *UPPER), ["P1", "P2"]),
         (csv(["P1", *HEADER[1:]], *FULL[1:], ["P2", *HEADER[1:]], *FULL[1:]), ["P1", "P2"]),
         (csv(*FULL, [], *UPPER), ["file 1", "file 2"]),
+        (csv(["AHP survey"], ["P1", *HEADER[1:]], *FULL[:0:-1]), ["P1"]),
+        (LONG + "P2,cost,Speed.,2\nP2,Speed,Safety,2", ["P1", "P2"]),
+        ("Cost_Speed,Speed_Safety,start_date\n-2,-2,today", ["file 1"]),
         (
             csv([*HEADER, "Weight"], *([*row, 0.3] for row in FULL[1:]), ["Sum", 1.75, 3.5, 7]),
             ["file"],
@@ -120,9 +123,14 @@ def test_directions_that_disagree_are_named_and_meet_at_their_geometric_mean(api
             workbook(P1=[HEADER, FULL[1], ["Speed", datetime.date(2027, 3, 1), 1, 2], FULL[3]]),
             "cell B3 of sheet “P1”, “2027-03-01” is a date",
         ),
-        (csv(HEADER, FULL[1], ["Safety", 4, 1, 2], ["Speed", 2, 2, 1]), "need the same order"),
+        (csv(*FULL, [], ["", "Cst", "Speed", "Safety"], *FULL[1:]), "the row “Cost” has no column"),
+        (csv(*FULL[:3]), "the column “Safety” has no row"),
+        (csv(*(row[:3] for row in FULL)), "the row “Safety” has no column"),
+        ("a,b,value\nCost,Speed,2\nCost,Speed,3", "no column called “expert”"),
+        ("Cost_Speed,Speed_Safety\n3,Strong", "Say what these answers mean: “3”"),
+        ("Cost_Speed,Speed_Safety\n(3),-2", "Say what these answers mean: “(3)”"),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_a_bad_file_names_the_cause_and_place_and_stores_nothing(api, study, content, cause):
     reply = upload(api, study, "imports", content)
@@ -230,3 +238,17 @@ def test_a_real_qualtrics_export_is_mapped_on_the_page(pages, make_study):
     assert (
         len(ranking_of(study).result["experts"]) == 12
     )  # four are blank, and one does not connect
+
+
+def test_a_criterion_may_be_called_weight_or_a_year(api, empty):
+    imported(
+        api,
+        empty,
+        csv(["", "Weight", "2030", "Sum"], ["Weight", "1.00", 3, 4], ["2030", "", 1, 1.3]),
+    )
+    assert weights_of(empty) == approx({"Weight": 0.75, "2030": 0.25})
+
+
+def test_numbers_without_a_sign_say_how_they_were_read(api, study):
+    [notice] = imported(api, study, "Cost_Speed,Speed_Safety\n2,2")["notices"]
+    assert "3 means that the second of the pair wins" in notice

@@ -1,0 +1,46 @@
+"""A ranking's report, a module for each section."""
+
+from analysis.kinds.kind import View
+from analysis.kinds.ranking.report import (
+    agreement,
+    alternatives,
+    experts,
+    method,
+    rivals,
+    rounds,
+    steps,
+    weights,
+)
+from analysis.kinds.ranking.report.finding import Result, finding
+from analysis.models import Run
+from analysis.reports.blocks import Block
+
+APPENDED_MATRICES = 12
+
+
+def report(run: Run, view: View) -> list[Block]:
+    assert run.result
+    result = _pseudonymised(run.result) if view.anonymous else run.result
+    if view.steps:
+        return list(steps.of_one(run, result, view.steps))
+    matrices = sum(len(expert["consistency"]) for expert in result["experts"])
+    with_steps = view.complete and not view.public and matrices <= APPENDED_MATRICES
+    return [
+        finding(result),
+        *weights.blocks(result),
+        *alternatives.blocks(result),
+        *weights.robustness(result),
+        *agreement.blocks(result, view),
+        *experts.blocks(result),
+        *rounds.blocks(result["rounds"]),
+        *rivals.blocks(result, run.params),
+        method.method(run, result),
+        *(steps.appendix(run, result) if with_steps else []),
+    ]
+
+
+def _pseudonymised(result: Result) -> Result:
+    """Numbered by their random ids, so that the numbers do not follow the panel's list."""
+    in_order = sorted(result["experts"], key=lambda expert: expert["id"])
+    renamed = [e | {"name": f"Panellist {n}", "group": ""} for n, e in enumerate(in_order, 1)]
+    return result | {"experts": renamed}

@@ -1,0 +1,63 @@
+"""A ranking in words, which claim no more than its tests show."""
+
+from typing import Any
+
+from analysis.reports.blocks import Finding
+from elicitation.ahp import ACCEPTABLE_CR
+from fuzzyweb.text import in_words, listed
+
+Result = dict[str, Any]
+
+FEW_EXPERTS = 10
+SUGGESTIVE_P = 0.05
+
+
+def finding(result: Result) -> Finding:
+    criteria, count = result["criteria"], result["rounds"][-1]["experts"]
+    details = [f"{criteria[0]['name']} has {criteria[0]['weight']:.0%} of the weight."]
+    if result["alternatives"]:
+        details.append(f"Among the alternatives, {_lead(result['alternatives'], count)}")
+    if count > 1:
+        details.append(agreement(result["consensus"]))
+    if inconsistent := sum((expert["cr"] or 0) > ACCEPTABLE_CR for expert in result["experts"]):
+        who = f"{in_words(inconsistent).capitalize()} of the {in_words(count)}"
+        details.append(
+            f"{who if count > 1 else 'The expert'} gave answers that conflict (CR above 0.10)."
+        )
+    first = (criteria if len(criteria) > 1 else result["alternatives"] or criteria)[0]
+    return Finding(headline(result), details, weak=bool(first["not_clearly_above"]))
+
+
+def headline(result: Result) -> str:
+    ranked = result["criteria"] if len(result["criteria"]) > 1 else result["alternatives"]
+    return _lead(ranked or result["criteria"], result["rounds"][-1]["experts"])
+
+
+def agreement(consensus: Result) -> str:
+    if consensus["p"] is None:
+        return "Whether the experts agree cannot be tested on these answers."
+    if consensus["agree"]:
+        strength = "closely" if consensus["kendall_w"] >= 0.7 else "in part"
+        strength = "only slightly" if consensus["kendall_w"] < 0.3 else strength
+        return f"The experts agree {strength}, and by more than chance."
+    if consensus["p"] <= SUGGESTIVE_P:
+        return (
+            "The experts are closer than random answers usually are, but chance is not ruled out."
+        )
+    return "The experts are no closer than random answers could be."
+
+
+def _lead(ranked: list[Result], experts: int) -> str:
+    leader, tied = ranked[0], [entry["name"] for entry in ranked if entry["rank"] == 1]
+    if len(tied) > 1:
+        return f"{listed(tied, 5)} tie for first place."
+    close = [ranked[place]["name"] for place in leader["not_clearly_above"]]
+    rivals = listed(close) if len(close) < 3 else f"{close[0]} or {in_words(len(close) - 1)} others"
+    if not rivals:
+        return f"{leader['name']} leads, clearly above all the rest."
+    if leader["interval"] is None:
+        return f"{leader['name']} leads, but that rests on a lone expert, so it cannot be tested."
+    if experts < FEW_EXPERTS:
+        few = f"{in_words(experts)} experts are too few"
+        return f"{leader['name']} leads, but {few} to separate it from {rivals}."
+    return f"{leader['name']} leads, but the panel does not separate it from {rivals}."

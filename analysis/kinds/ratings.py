@@ -1,0 +1,58 @@
+"""A column as triangular ratings, for TOPSIS."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.kinds.frames import row_numbers
+from analysis.models import Run
+from analysis.services.columns import Column
+from elicitation.values import read_numbers
+from fuzzyweb.errors import Refusal
+from fuzzyweb.text import loose_key
+
+TOP = 10
+# Chen's (2000) seven terms, under the words that people use for them.
+SCALE = {
+    (0, 0, 1): "verypoor vp verybad verylow vl",
+    (0, 1, 3): "poor p bad low l",
+    (1, 3, 5): "mediumpoor mp mediumlow ml",
+    (3, 5, 7): "fair f medium m average moderate",
+    (5, 7, 9): "mediumgood mg mediumhigh mh",
+    (7, 9, 10): "good g high h",
+    (9, 10, 10): "verygood vg excellent veryhigh vh",
+}
+WORDS = {word: triple for triple, words in SCALE.items() for word in words.split()}
+
+
+def can_rate(column: Column) -> bool:
+    if column["type"] != "nominal":
+        return True
+    levels = column["levels"]
+    is_sex = {loose_key(level) for level in levels} <= {"m", "f"}
+    return not is_sex and all(_triple(level) for level in levels)
+
+
+def ratings_of(run: Run, column: pd.Series, *, cost: bool) -> tuple[np.ndarray, bool]:
+    """(rows, 3), and whether they are still costs.
+
+    Words are mirrored instead, since the lowest start at 0 and a cost is divided by.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        levels = column.cat.categories
+        triples = np.array([*map(_triple, levels), (np.nan,) * 3])[column.cat.codes]
+        if cost and all(loose_key(level) in WORDS for level in levels):
+            return TOP - triples[:, ::-1], False
+    else:
+        triples = np.repeat(column.to_numpy(float)[:, None], 3, axis=1)
+    for at in np.flatnonzero(triples[:, 0] <= 0 if cost else triples[:, 0] < 0)[:1]:
+        need = "A cost must be above 0" if cost else "A rating cannot be negative"
+        [row] = row_numbers(run, column.index[[at]])
+        raise Refusal(f"{need}, and row {row} of “{column.name}” holds {column.iloc[at]}.")
+    return triples, cost
+
+
+def _triple(text: str) -> tuple[float, ...] | None:
+    numbers = read_numbers(text) or []
+    if len(numbers) == 3 and numbers == sorted(numbers):
+        return tuple(numbers)
+    return WORDS.get(loose_key(text))

@@ -1,0 +1,9 @@
+"""Chart designs, in Vega-Lite. Users' text goes in as data, never as a field or an expression.
+
+A mark's `tip` becomes its tooltip.
+"""
+
+from analysis.reports.charts.planes import lines, rank_shifts, scatter
+from analysis.reports.charts.rows import dots, fuzzy_weights, heat_map, stacked_bars
+
+__all__ = ["dots", "fuzzy_weights", "heat_map", "lines", "rank_shifts", "scatter", "stacked_bars"]

@@ -1,0 +1,47 @@
+"""What the designs share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+Spec = dict[str, Any]
+
+ACCENT, GREY = "#12857c", "#8a8a8a"
+# After Okabe and Ito: they stay apart for the colour-blind, on light and dark alike.
+COLOURS = ["#0f80c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", GREY, "#b8ad00"]
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"]
+DASHES = [[1, 0], [7, 3], [2, 2]]
+TIP = {"description": {"field": "tip"}}
+LETTER = 7  # pixels, about
+
+
+def quantity(field: str, title: str | None, digits: str, width: int, **scale: Any) -> Spec:
+    """Ticks have as many decimals as they need, in the style of `digits`."""
+    style = "~%" if digits.endswith("%") else ",~r"
+    axis = {"title": title, "format": style, "tickCount": max(4, width // 90), "titleLimit": width}
+    return {"field": field, "type": "quantitative", "axis": axis, "scale": scale}
+
+
+def in_order(field: str, place: str, **axis: Any) -> Spec:
+    """Names along an axis, sorted by a numeric field."""
+    return {"field": field, "sort": {"field": place, "op": "min"}, "axis": {"title": None, **axis}}
+
+
+def series(names: Sequence[str], width: int, **also: Sequence[Any]) -> Spec:
+    """Colour by `group`, and any other channel too, so that colour is not the only clue."""
+    longest = min(LETTER * max(map(len, names), default=0), width // 2 - 60)
+    legend = any(names) and {
+        "title": None,
+        "orient": "top",
+        "columns": max(1, int(0.7 * width) // (longest + 40)),
+        "labelLimit": width // 2,
+        "symbolLimit": 24,
+    }
+    marks = {"color": COLOURS if len(names) > 1 else [ACCENT], **also}
+    return {
+        channel: {
+            "field": "group",
+            "scale": {"domain": names, "range": range_},
+            "legend": legend or None,
+        }
+        for channel, range_ in marks.items()
+    }

@@ -1,0 +1,133 @@
+"""Charts of points and lines in a plane."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from analysis.reports.blocks import Design
+from analysis.reports.charts.parts import (
+    COLOURS,
+    DASHES,
+    GREY,
+    SHAPES,
+    TIP,
+    Spec,
+    in_order,
+    quantity,
+    series,
+)
+
+MOST_SHIFTS = 15
+
+
+def scatter(
+    points: Sequence[Mapping[str, Any]], groups: Sequence[str], x_title: str, y_title: str
+) -> Design:
+    """Points `{x, y, group, name}`."""
+    values = [{**point, "tip": f"{point['name']}, {point['group']}"} for point in points]
+    return lambda width: {
+        "height": min(width * 0.8, 380),
+        "data": {"values": values},
+        "mark": {"type": "point", "filled": True, "opacity": 0.75, "size": width / 18},
+        "encoding": {
+            "x": quantity("x", x_title, "", width),
+            "y": quantity("y", y_title, "", width),
+            **series(groups, width, shape=SHAPES),
+            **TIP,
+        },
+    }
+
+
+def lines(
+    paths: Mapping[str, Sequence[Sequence[float]]],
+    titles: tuple[str, str],
+    digits: tuple[str, str],
+    *,
+    mark_at: float | None = None,
+    steps: bool = False,
+) -> Design:
+    """A line through each path's (x, y), and a dashed upright at `mark_at`."""
+    points = [
+        {"group": name, "tip": name, "x": x, "y": y} for name in paths for x, y in paths[name]
+    ]
+    upright = {
+        "data": {"values": [{}]},
+        "mark": {"type": "rule", "color": GREY, "strokeDash": [4, 3], "aria": False},
+        "encoding": {"x": {"datum": mark_at, "type": "quantitative"}},
+    }
+    return lambda width: {
+        "height": 240,
+        "layer": [
+            {
+                "data": {"values": points},
+                "mark": {"type": "line", "interpolate": "step-after" if steps else "linear"},
+                "encoding": {
+                    "x": quantity("x", titles[0], digits[0], width),
+                    "y": quantity("y", titles[1], digits[1], width),
+                    **series(list(paths), width, strokeDash=DASHES),
+                    **TIP,
+                },
+            },
+            *([upright] if mark_at is not None else []),
+        ],
+    }
+
+
+def rank_shifts(places: Mapping[str, Sequence[int]], stops: Sequence[str]) -> Design:
+    """Each item's rank from stop to stop, with its name where it starts."""
+    shown = dict(islice(places.items(), MOST_SHIFTS))
+    starts = sorted(shown, key=lambda name: shown[name][0])
+    points = [
+        {
+            "name": name,
+            "place": place,
+            "stop": stop,
+            "at": at,
+            "rank": rank,
+            # Tied names go one below the other.
+            "row": max(rank, starts.index(name) + 1),
+            "tip": f"{name}, {stop}: rank {rank}",
+        }
+        for place, (name, ranks) in enumerate(shown.items())
+        for at, (stop, rank) in enumerate(zip(stops, ranks, strict=True))
+    ]
+    last = max(max(point["rank"], point["row"]) for point in points)
+
+    def design(width: int) -> Spec:
+        axis = {
+            "title": "Rank",
+            "orient": "right",
+            "values": list(range(1, last + 1, 1 + last // 20)),
+            "format": "d",
+        }
+        scale = {"domain": [last + 0.4, 0.6], "nice": False, "zero": False}
+        y = {"field": "rank", "type": "quantitative", "axis": axis, "scale": scale}
+        path = {
+            "x": in_order("stop", "at", labelAngle=-45, labelOverlap=False)
+            | {"scale": {"padding": 0.2}},
+            "y": y,
+            "color": {"field": "place", "scale": {"range": COLOURS}, "legend": None},
+        }
+        name = {"type": "text", "align": "right", "dx": -2, "limit": width / 3.5, "aria": False}
+        return {
+            "height": 28 * min(last, 20),
+            "data": {"values": points},
+            "layer": [
+                {"mark": {"type": "line", "opacity": 0.8, "aria": False}, "encoding": path},
+                {
+                    "mark": {"type": "point", "filled": True, "size": 60, "opacity": 1},
+                    "encoding": path | TIP,
+                },
+                {
+                    "transform": [{"filter": "datum.at == 0"}],
+                    "mark": name,
+                    "encoding": {
+                        "x": {"value": 0},
+                        "y": y | {"field": "row"},
+                        "text": {"field": "name"},
+                    },
+                },
+            ],
+        }
+
+    return design

@@ -1,0 +1,59 @@
+"""A report as a workbook: a summary, then a sheet of real numbers for each table."""
+
+import io
+import re
+
+from analysis.reports.blocks import Column, Document, Finding, Heading, Method, Notices, Table, Text
+from fuzzyweb.downloads import add_sheet, new_workbook
+
+FORMAT = re.compile(r"(\+?)(,?)(?:\.(\d))?([df%])")
+TABLE_TOP = 3  # below the title, the note and a blank row
+
+
+def render(document: Document) -> bytes:
+    content = io.BytesIO()
+    with new_workbook(content) as book:
+        bold, title = (book.add_format({"bold": True, "font_size": size}) for size in (11, 14))
+        prose = book.add_format({"text_wrap": True, "valign": "top"})
+        summary = add_sheet(book, "Summary")
+        summary.set_column(0, 0, 120, prose)
+        lines = [(document.title, title), (document.subtitle, prose), ("", prose)]
+        for block in document.blocks:
+            if isinstance(block, Finding):
+                lines += [(block.headline, bold), *((text, prose) for text in block.details)]
+            elif isinstance(block, Notices):
+                lines += [(text, prose) for text in block.texts]
+            elif isinstance(block, Heading):
+                lines += [("", prose), (block.text, bold)]
+            elif isinstance(block, Text):
+                lines.append((block.text, prose))
+            elif isinstance(block, Method):
+                texts = [block.text, *map(": ".join, block.settings), *block.sources]
+                lines += [
+                    ("", prose),
+                    ("How this was computed", bold),
+                    *((t, prose) for t in texts),
+                ]
+            elif isinstance(block, Table):
+                table, sheet = block.for_spreadsheets(), add_sheet(book, block.slug[:31])
+                lines.append((f"{table.title}: see the sheet “{sheet.name}”.", prose))
+                sheet.write_row(TABLE_TOP, 0, table.header, bold)
+                for at, column in enumerate(table.columns):
+                    style = book.add_format({"num_format": _number_format(column)})
+                    sheet.write_column(TABLE_TOP + 1, at, [row[at] for row in table.rows], style)
+                sheet.autofit(400)
+                sheet.freeze_panes(TABLE_TOP + 1, 1)
+                sheet.write(0, 0, table.title, title)  # after the fitting, which they would spoil
+                sheet.write(1, 0, table.note)
+        for number, (text, style) in enumerate(lines):
+            summary.write(number, 0, text, style)
+    return content.getvalue()
+
+
+def _number_format(column: Column) -> str:
+    if not (parts := FORMAT.fullmatch(".3f" if column.format == "p" else column.format)):
+        return "General"
+    sign, grouped, decimals, style = parts.groups()
+    digits = ("#,##0" if grouped else "0") + f".{'0' * int(decimals or 0)}".rstrip(".")
+    digits += "%" if style == "%" else ""
+    return f"+{digits};-{digits};{digits}" if sign else digits

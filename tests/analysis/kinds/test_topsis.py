@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from django.urls import reverse
+from pytest import approx
+
+from analysis.methods.topsis import fuzzy_topsis
+from tests.helpers import body_of, ranking_of, respond_flat, run, text_of, upload
+
+CHEN = [
+    [(5.7, 7.7, 9.3), (5, 7, 9), (5.7, 7.7, 9), (8.33, 9.67, 10), (3, 5, 7)],
+    [(6.3, 8.3, 9.7), (9, 10, 10), (8.3, 9.7, 10), (9, 10, 10), (7, 9, 10)],
+    [(6.3, 8, 9), (7, 9, 10), (7, 9, 10), (7, 9, 10), (6.3, 8.3, 9.7)],
+]
+WEIGHTS = [(0.7, 0.9, 1), (0.9, 1, 1), (0.77, 0.93, 1), (0.9, 1, 1), (0.43, 0.63, 0.83)]
+CARS = "model,cost,speed,safety,colour\nAlfa,20,Good,5,red\nBeta,10,very good,,red\nGamma,40,poor,2,blue\n"
+
+
+def test_chens_example_as_r_fuzzymcdm_computes_it():
+    assert fuzzy_topsis(CHEN, WEIGHTS) == approx(
+        [0.639793839407, 0.765675954281, 0.707064148283], abs=1e-9
+    )
+
+
+def test_a_cost_is_the_least_lower_value_over_the_rating():
+    as_benefit = np.array([[(2 / 4, 2 / 3, 1)], [(2 / 8, 2 / 5, 2 / 4)]])
+    assert fuzzy_topsis([[(2, 3, 4)], [(4, 5, 8)]], [(1, 1, 1)], [True]) == approx(
+        fuzzy_topsis(as_benefit, [(1, 1, 1)])
+    )
+
+
+def test_a_gap_neither_helps_nor_harms():
+    crisp = np.array([[4, 10], [2, 5], [2, np.nan], [np.nan, np.nan]])[..., None] * np.ones(3)
+    closeness = fuzzy_topsis(crisp, np.full((2, 3), 0.5))
+    assert closeness[2] == approx(closeness[1])
+    assert np.isnan(closeness[3])
+
+
+def test_numbers_and_words_are_ranked_by_the_panels_fuzzy_weights(api, pages, study):
+    respond_flat(study, "P1", ["Moderate", "Strong", "Moderate"])
+    ranking, cars = (
+        ranking_of(study),
+        upload(api, study, "datasets", CARS.replace(",,", ",4,")).json(),
+    )
+    done = run(api, study, "topsis", dataset=cars["id"], ranking=ranking.pk, costs=["cost"])
+    rated = [
+        [(20,) * 3, (7, 9, 10), (5,) * 3],
+        [(10,) * 3, (9, 10, 10), (4,) * 3],
+        [(40,) * 3, (0, 1, 3), (2,) * 3],
+    ]
+    expected = fuzzy_topsis(
+        rated, [c["fuzzy"] for c in ranking.result["criteria"]], [True, False, False]
+    )
+    assert [(row["row"], row["rank"], row["closeness"]) for row in done["result"]["rows"]] == [
+        (2, 1, approx(expected[1])),
+        (1, 2, approx(expected[0])),
+        (3, 3, approx(expected[2])),
+    ]
+    assert "Beta (row 2) is the best of 3" in text_of(pages.get(reverse("run", args=[done["id"]])))
+    assert b'"rank","closeness"' in body_of(api.get(f"/api/v1/runs/{done['id']}/rows.csv"))
+
+
+def test_a_column_of_plain_categories_is_left_out_or_refused(api, study):
+    cars = upload(api, study, "datasets", CARS).json()
+    assert "“colour”" in run(api, study, "topsis", dataset=cars["id"])["notices"][0]
+    body = {"kind": "topsis", "params": {"dataset": cars["id"], "columns": ["colour"]}}
+    assert "neither numbers nor ratings" in str(
+        api.post(f"/api/v1/studies/{study.pk}/runs/", body).json()
+    )
+
+
+@pytest.mark.parametrize(("value", "costs"), [(-1, []), (0, ["x"])])
+def test_a_value_that_cannot_be_rated_is_named(api, study, value, costs):
+    dataset = upload(api, study, "datasets", f"x,y\n5,1\n{value},2\n").json()
+    assert (
+        f"row 2 of “x” holds {value}"
+        in run(api, study, "topsis", dataset=dataset["id"], costs=costs)["error"]
+    )
