@@ -55,3 +55,16 @@ class FileForm(forms.Form):
         allow_empty_file=True,  # the reader words that refusal
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"}),
     )
+
+
+class LinesField(forms.CharField):
+    """A list, typed one item a line."""
+
+    def __init__(self, rows: int = 2, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), required=False, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> Any:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]

@@ -41,6 +41,7 @@ def address(route, ids):
     route = re.sub(r"(\w+)/<uuid:id>", lambda match: f"{match[1]}/{ids[match[1]]}", route)
     slugs = {"kind": "clustering", "slug": "clusters", "key": "none"}
     slugs["extension"] = "xlsx" if "report." in route else "csv"
+    route = route.replace("<int:number>", "1")
     return "/" + re.sub(r"<slug:(\w+)>", lambda match: slugs[match[1]], route)
 
 
@@ -51,8 +52,7 @@ def test_nobody_reaches_anothers_study(ids, api, pages, outsider, api_of, browse
         target = address(route, ids)
         statuses = {getattr(theirs, method)(target).status_code for method in METHODS}
         assert statuses - {405} == {404}, route
-        if not route.endswith("/ranking/"):
-            assert mine.get(target).status_code != 404, route  # so the 404 above was a refusal
+        assert mine.get(target).status_code != 404, route  # so the 404 above was a refusal
     assert their_api.get("/api/v1/studies/").json()["count"] == 0
 
 

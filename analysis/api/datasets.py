@@ -3,16 +3,18 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import generics, parsers, serializers
+from rest_framework import generics, parsers, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.api.waiting import WAIT, wait_if_asked
+from analysis.methods.terms import SHAPES
+from analysis.methods.terms.propose import NAMES
 from analysis.models import Dataset
 from analysis.models.dataset import ROLES, TYPES
 from analysis.services import columns, datasets
 from elicitation.services.access import get_part, get_study
-from fuzzyweb.rest import Strict, validated
+from fuzzyweb.rest import Number, Strict, validated
 
 UNSET: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -33,11 +35,41 @@ class UploadSerializer(ReadingSerializer):
     name = serializers.CharField(required=False, max_length=200)
 
 
+class TermSerializer(Strict):
+    name = serializers.CharField(max_length=60)
+    shape = serializers.ChoiceField(list(SHAPES))
+    params = serializers.ListField(
+        child=Number(), help_text="; ".join(f"{s}: {', '.join(p)}" for s, p in SHAPES.items())
+    )
+
+    def validate(self, term: dict[str, Any]) -> dict[str, Any]:
+        if len(term) < len(self.fields):  # which a PATCH would otherwise let through
+            raise serializers.ValidationError("A term has a name, a shape and params.")
+        return term
+
+
+class ProposalSerializer(serializers.Serializer):
+    column = serializers.CharField()
+    shape = serializers.ChoiceField(list(SHAPES), default="gaussian")
+    names = serializers.CharField(default=",".join(NAMES), help_text="Lowest first, with commas.")
+
+
 class ColumnSerializer(Strict):
     name = serializers.CharField()
     type = serializers.ChoiceField(list(TYPES), required=False)
     role = serializers.ChoiceField(list(ROLES), required=False)
     criterion = serializers.CharField(**UNSET, allow_blank=True)
+    levels = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="An ordinal’s order, lowest first."
+    )
+    terms = TermSerializer(
+        many=True, required=False, help_text="A fuzzy column’s; proposed if absent."
+    )
+    missing_codes = serializers.ListField(
+        child=serializers.CharField(), required=False, max_length=20
+    )
+    log = serializers.BooleanField(required=False, help_text="Models take a number’s logarithm.")
+    profile = serializers.DictField(read_only=True)
     missing = serializers.IntegerField(read_only=True)
     distinct = serializers.IntegerField(read_only=True)
     examples = serializers.ListField(child=serializers.CharField(), read_only=True)
@@ -110,3 +142,16 @@ class DatasetDetail(generics.RetrieveUpdateDestroyAPIView):
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         wait_if_asked(request, self.get_object())
         return super().retrieve(request, *args, **kwargs)
+
+
+class Terms(views.APIView):
+    @extend_schema(parameters=[ProposalSerializer], responses=TermSerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Terms that suit a column’s cells, to be edited and saved as its `terms`."""
+        dataset = get_part(request, Dataset.objects.all(), id)
+        asked = validated(ProposalSerializer, request.query_params)
+        column = columns.find_column(dataset, asked["column"], "column")
+        names = [name.strip() for name in asked["names"].split(",")]
+        return Response(
+            list(map(vars, columns.proposed_terms(dataset, column, asked["shape"], names)))
+        )

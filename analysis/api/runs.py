@@ -51,17 +51,25 @@ class RunSummarySerializer(Strict, serializers.ModelSerializer):
 
 
 class RunSerializer(RunSummarySerializer):
+    names = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, max_length=runs.NAME_LENGTH),
+        required=False,
+        help_text="Your own names for the clusters, one for each.",
+    )
+
     class Meta(RunSummarySerializer.Meta):
         read_only_fields = [*RunSummarySerializer.Meta.read_only_fields, "result"]
-        fields = [*RunSummarySerializer.Meta.fields, "result"]
+        fields = [*RunSummarySerializer.Meta.fields, "names", "result"]
 
     def update(self, run: Run, fields: dict[str, Any]) -> Run:
+        if "names" in fields:
+            runs.rename_clusters(run, fields["names"])
         runs.retitle(run, fields.get("title", ""))
         return run
 
 
 def own_run(request: Request, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs"), id)
+    return get_part(request, Run.objects.defer("inputs", "model"), id)
 
 
 class RunList(generics.ListAPIView):
@@ -81,7 +89,7 @@ class RunList(generics.ListAPIView):
 
 @extend_schema_view(get=extend_schema(parameters=[WAIT]))
 class RunDetail(generics.RetrieveUpdateDestroyAPIView):
-    """Only a run's title can change."""
+    """Only a run's title and its clusters' names can change."""
 
     serializer_class = RunSerializer
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analysis.api import archives, datasets, reports, runs
+from analysis.api import archives, clusters, datasets, reports, runs
 
 urlpatterns = [
     path("studies/import/", archives.Import.as_view()),
@@ -9,6 +9,9 @@ urlpatterns = [
     path("studies/<uuid:id>/runs/", runs.RunList.as_view()),
     path("studies/<uuid:id>/ranking/", runs.Ranking.as_view()),
     path("datasets/<uuid:id>/", datasets.DatasetDetail.as_view()),
+    path("datasets/<uuid:id>/terms/", datasets.Terms.as_view()),
+    path("runs/<uuid:id>/predict/", clusters.Predict.as_view()),
+    path("runs/<uuid:id>/compare/", clusters.Compare.as_view()),
     path("runs/<uuid:id>/", runs.RunDetail.as_view()),
     path("runs/<uuid:id>/cancel/", runs.Cancel.as_view()),
     path("runs/<uuid:id>/repeat/", runs.Repeat.as_view()),

@@ -5,6 +5,7 @@ from django.http import Http404
 from analysis.kinds.clustering import CLUSTERING
 from analysis.kinds.kind import Kind, View
 from analysis.kinds.ranking import RANKING
+from analysis.kinds.similarity import SIMILARITY
 from analysis.kinds.topsis import TOPSIS
 from analysis.models import Run
 from analysis.reports.blocks import Block, Notices
@@ -13,6 +14,7 @@ from fuzzyweb.jobs.models import Status
 KINDS: dict[str, Kind] = {
     "ranking": RANKING,
     "clustering": CLUSTERING,
+    "similarity": SIMILARITY,
     "topsis": TOPSIS,
 }
 

@@ -44,11 +44,22 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
     )
 
 
-def weights_sentence(run: Run) -> str:
+def data_sentence(run: Run) -> str:
+    """For the method: which rows and columns, and where the weights came from."""
+    data, features = run.inputs["data"], run.inputs["features"]
+    rows = f"the {counted(data['kept'], 'row')} of “{data['name']}”"
+    where = f" where {' and '.join(run.params['filter'])}" * bool(run.params["filter"])
+    text = f"The data were {rows}{where}, in {counted(len(features), 'column')}"
     if selection := run.inputs["selection"]:
-        return (
-            f"Columns and weights came from the ranking of {counted(selection['experts'], 'expert')}"
-            f": {counted(len(selection['kept']), 'criterion', 'criteria')} were kept, and their "
-            "weights were shared among their columns and scaled to sum to 1."
-        )
-    return "The analyst set the weights." if run.params["weights"] else "All weighed the same."
+        kept = counted(len(selection["kept"]), "criterion", "criteria")
+        experts = counted(selection["experts"], "expert")
+        text += f" that stand for the top {kept} of {experts}, and share their weights."
+    else:
+        text += " weighted by the analyst." if run.params["weights"] else " of equal weight."
+    used = {feature["column"] for feature in features}
+    logged = [
+        c["name"]
+        for c in data["columns"]
+        if c["name"] in used and c.get("log") and c["type"] == "number"
+    ]
+    return text + f" The logarithm was taken of {listed(logged, 30)}." * bool(logged)

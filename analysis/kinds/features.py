@@ -5,10 +5,12 @@ from typing import Any
 
 from rest_framework import serializers
 
+from analysis.cells import Column, settings_of
+from analysis.kinds.filters import passing
 from analysis.kinds.kind import seed_field
 from analysis.kinds.selection import Share, from_ranking
 from analysis.models import Dataset, Run
-from analysis.services.columns import Column, criterion_of, find_column, is_feature, naming_column
+from analysis.services.columns import criterion_of, find_column, is_feature, naming_column
 from analysis.services.datasets import check_ready
 from elicitation.hierarchy import Hierarchy
 from fuzzyweb.errors import Refusal
@@ -62,6 +64,13 @@ class DatasetParams(Strict):
         child=Number(min_value=0, max_value=1e12),
         label="Your own weights",
         help_text="Instead of a ranking: the columns to use, each with its weight.",
+    )
+    filter = serializers.ListField(
+        child=serializers.CharField(max_length=1_000),
+        default=list,
+        max_length=20,
+        label="Only rows where",
+        help_text="Conditions that must all hold, such as age >= 40 or site = north | south.",
     )
     seed = seed_field()
 
@@ -123,7 +132,7 @@ def freeze_features(
             "cells": dataset.cells,
             "reading": dataset.reading,
             "names": naming_column(dataset),
-            "columns": [{k: c[k] for k in ("name", "type", "role")} for c in dataset.columns],
+            "columns": list(map(settings_of, dataset.columns)),
         },
         "features": [
             {
@@ -136,11 +145,10 @@ def freeze_features(
         ],
         "selection": selection,
     }
+    run.inputs["data"]["kept"] = int(passing(params["filter"], run.inputs["data"]).sum())
+    if not run.inputs["data"]["kept"]:
+        raise Refusal("No row meets all of these conditions.", "filter")
     return dataset
-
-
-def feature_weights(run: Run) -> dict[str, float]:
-    return {feature["column"]: feature["weight"] for feature in run.inputs["features"]}
 
 
 def _candidates(dataset: Dataset, params: dict[str, Any]) -> list[Column]:

@@ -1,37 +1,65 @@
-"""A run's data, as it was when the run was made. A frame's index is the row's place in the file."""
+"""A run's data, as it was when the run was made. Rows are numbered from 1, below the header."""
 
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
 import pandas as pd
 
-from analysis import storage
+from analysis import cells
+from analysis.kinds.filters import passing
+from analysis.methods.terms import Term
 from analysis.models import Run
-from fuzzyweb.tables import ReadOptions, typed_column
+from fuzzyweb.tables import ReadOptions
 from fuzzyweb.text import tidy
 
 
-def load_columns(run: Run, names: list[str]) -> pd.DataFrame:
-    """These columns, typed. An ignored one is a category."""
-    data = run.inputs["data"]
-    types = {column["name"]: column["type"] for column in data["columns"]}
-    options = ReadOptions(**data["reading"])
-    cells = storage.load_frame(data["cells"], list(dict.fromkeys(names)))
-    return pd.DataFrame(
-        {
-            name: typed_column(column, "number" if types[name] == "number" else "nominal", options)
-            for name, column in cells.items()
-        }
-    )
+class Data:
+    def __init__(self, run: Run) -> None:
+        self.frozen, self.conditions = run.inputs["data"], run.params["filter"]
+        self.options = ReadOptions(**self.frozen["reading"])
+        self.columns = {column["name"]: column for column in self.frozen["columns"]}
+        self.weights = {feature["column"]: feature["weight"] for feature in run.inputs["features"]}
+
+    @cached_property
+    def kept(self) -> np.ndarray:
+        return passing(self.conditions, self.frozen)
+
+    def terms(self, names: Iterable[str]) -> dict[str, list[Term]]:
+        columns = (self.columns[name] for name in names)
+        return {c["name"]: cells.terms_of(c) for c in columns if c["type"] == "fuzzy"}
+
+    def column(self, name: str) -> pd.Series:
+        """In the data's own units, for the rows that pass the filter. An ignored one is nominal."""
+        text = cells.load_cells(self.frozen["cells"], [name])[name]
+        text = text[self.kept] if self.conditions else text
+        return cells.values(text, self.columns[name], self.options)
+
+    def features(self) -> pd.DataFrame:
+        """As a model takes them. One column is text at a time, which keeps memory down."""
+        columns = {n: cells.for_model(self.column(n), self.columns[n]) for n in self.weights}
+        return pd.DataFrame(columns, copy=False)
+
+    def new_features(self, text: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+        """Rows from elsewhere, read as the run's own were."""
+        typed = {n: cells.values(text[n], self.columns[n], options) for n in self.weights}
+        return pd.DataFrame({n: cells.for_model(v, self.columns[n]) for n, v in typed.items()})
+
+    def show(self, rows: Sequence[int], names: Sequence[str] = ()) -> list[dict]:
+        """Each row's number, what the table calls it if anything, and these cells as typed."""
+        naming = self.frozen["names"]
+        wanted = list(dict.fromkeys([*names, *filter(None, [naming])]))
+        text = cells.load_cells(self.frozen["cells"], wanted).loc[list(rows)]
+        records = ({n: tidy(text[n].iloc[at])[:80] for n in wanted} for at in range(len(text)))
+        return [
+            {
+                "row": int(row),
+                "name": record.get(naming, ""),
+                "cells": {n: record[n] for n in names},
+            }
+            for row, record in zip(rows, records, strict=True)
+        ]
 
 
-def row_numbers(run: Run, index: pd.Index) -> list[int]:
-    """Rows as users count them: from 1 below the header, whatever a run filtered out."""
-    whole = storage.load_frame(run.inputs["data"]["cells"], []).index
-    return (whole.get_indexer(index) + 1).tolist()
-
-
-def row_names(run: Run, index: pd.Index) -> list[str]:
-    """What the table calls these rows, if it has a column for that."""
-    data = run.inputs["data"]
-    if not data["names"]:
-        return [""] * len(index)
-    cells = storage.load_frame(data["cells"], [data["names"]]).loc[index, data["names"]]
-    return [tidy(text)[:80] for text in cells]
+def row_label(row: dict) -> str:
+    return f"{row['name']} (row {row['row']})" if row["name"] else f"Row {row['row']}"

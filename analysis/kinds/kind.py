@@ -32,6 +32,15 @@ class Outcome:
     result: dict[str, Any]  # JSON
     notices: list[str] = field(default_factory=list)
     rows: pd.DataFrame | None = None  # for each of the dataset's rows, or a ranking's draws
+    model: dict[str, Any] = field(default_factory=dict)  # JSON, for `predict`
+
+
+@dataclass(frozen=True)
+class Predictions:
+    name: str  # of what is predicted
+    values: np.ndarray
+    memberships: pd.DataFrame  # with a column for each possible value
+    because: Callable[[int], str]  # for the row at a place
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class Kind:
     # In the worker, from the run's params and inputs alone.
     compute: Callable[[Run, Progress], Outcome]
     report: Callable[[Run, View], list[Block]]  # the first is its finding
+    predict: Callable[[Run, pd.DataFrame], Predictions] | None = None
 
 
 def plain(values: np.ndarray) -> list[Any]:

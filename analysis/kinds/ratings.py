@@ -1,11 +1,12 @@
 """A column as triangular ratings, for TOPSIS."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from analysis.kinds.frames import row_numbers
-from analysis.models import Run
-from analysis.services.columns import Column
+from analysis.cells import Column
+from analysis.methods.terms import Term, triangles
 from elicitation.values import read_numbers
 from fuzzyweb.errors import Refusal
 from fuzzyweb.text import loose_key
@@ -32,21 +33,27 @@ def can_rate(column: Column) -> bool:
     return not is_sex and all(_triple(level) for level in levels)
 
 
-def ratings_of(run: Run, column: pd.Series, *, cost: bool) -> tuple[np.ndarray, bool]:
+def ratings_of(
+    column: pd.Series, terms: Sequence[Term] | None, *, cost: bool
+) -> tuple[np.ndarray, bool]:
     """(rows, 3), and whether they are still costs.
 
-    Words are mirrored instead, since the lowest start at 0 and a cost is divided by.
+    Words and ranks are mirrored instead, since the lowest start at 0 and a cost is divided by.
     """
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = column.cat.categories
-        triples = np.array([*map(_triple, levels), (np.nan,) * 3])[column.cat.codes]
-        if cost and all(loose_key(level) in WORDS for level in levels):
+    if terms:
+        triples = triangles(column, terms)
+    elif isinstance(column.dtype, pd.CategoricalDtype):
+        levels, ordered = column.cat.categories, column.cat.ordered
+        ranks = (np.arange(len(levels))[:, None] + [-1, 0, 1]) / max(len(levels) - 1, 1)
+        by_level = TOP * ranks.clip(0, 1) if ordered else list(map(_triple, levels))
+        triples = np.array([*by_level, (np.nan,) * 3])[column.cat.codes]
+        if cost and (ordered or all(loose_key(level) in WORDS for level in levels)):
             return TOP - triples[:, ::-1], False
     else:
         triples = np.repeat(column.to_numpy(float)[:, None], 3, axis=1)
     for at in np.flatnonzero(triples[:, 0] <= 0 if cost else triples[:, 0] < 0)[:1]:
         need = "A cost must be above 0" if cost else "A rating cannot be negative"
-        [row] = row_numbers(run, column.index[[at]])
+        row = column.index[at]
         raise Refusal(f"{need}, and row {row} of “{column.name}” holds {column.iloc[at]}.")
     return triples, cost
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from rest_framework import serializers
 
-from analysis.kinds.feature_report import feature_blocks, weights_sentence
+from analysis.kinds.feature_report import data_sentence, feature_blocks
 from analysis.kinds.features import ColumnName, DatasetParams, freeze_features
-from analysis.kinds.frames import load_columns, row_names, row_numbers
+from analysis.kinds.frames import Data, row_label
 from analysis.kinds.kind import Kind, Outcome, View
 from analysis.kinds.ratings import can_rate, ratings_of
 from analysis.methods.topsis import fuzzy_topsis
@@ -43,8 +43,11 @@ def freeze(run: Run) -> None:
 def compute(run: Run, progress: Progress) -> Outcome:
     features, costs = run.inputs["features"], run.params["costs"]
     progress(0.1, "Loading the columns")
-    frame = load_columns(run, [feature["column"] for feature in features])
-    rated = [ratings_of(run, column, cost=name in costs) for name, column in frame.items()]
+    data = Data(run)
+    frame, terms = data.features(), data.terms(data.weights)
+    rated = [
+        ratings_of(column, terms.get(name), cost=name in costs) for name, column in frame.items()
+    ]
     progress(0.5, "Ranking the rows")
     ratings = np.stack([triples for triples, _ in rated], axis=1)
     weights = [feature["fuzzy"] for feature in features]
@@ -56,16 +59,14 @@ def compute(run: Run, progress: Progress) -> Outcome:
     rows.loc[known, "rank"] = ranks(closeness[known]).astype(int)
 
     best = rows[known].sort_values("rank", kind="stable").head(LISTED_ROWS)
-    listing = zip(
-        row_numbers(run, best.index), row_names(run, best.index), *best.T.to_numpy(), strict=True
-    )
+    listing = zip(data.show(best.index), best["rank"], best["closeness"], strict=True)
     result = {
         "features": features,
         "selection": run.inputs["selection"],
         "ranked": int(known.sum()),
         "rows": [
-            {"row": row, "name": name, "rank": int(rank), "closeness": float(value)}
-            for row, name, rank, value in listing
+            {"row": row["row"], "name": row["name"], "rank": int(rank), "closeness": float(value)}
+            for row, rank, value in listing
         ],
     }
     gaps = int((np.isnan(ratings).any(axis=(1, 2)) & known).sum())
@@ -79,18 +80,16 @@ def compute(run: Run, progress: Progress) -> Outcome:
 def report(run: Run, view: View) -> list[Block]:
     assert run.result
     rows, count = run.result["rows"], run.result["ranked"]
-    labels = {
-        f"{row['name']} (row {row['row']})" if row["name"] else f"Row {row['row']}": row
-        for row in rows
-    }
+    labels = {row_label(row): row for row in rows}
     bars = {label: [row["closeness"]] for label, row in list(labels.items())[:CHARTED_ROWS]}
     costs = [f["column"] for f in run.result["features"] if f["column"] in run.params["costs"]]
     text = (
-        f"The {counted(count, 'row')} of “{run.inputs['data']['name']}” were ranked by fuzzy TOPSIS "
-        f"(Chen 2000). {weights_sentence(run)} Less was better in {listed(costs, 30) or 'no column'}. "
+        f"{data_sentence(run)} They were ranked by fuzzy TOPSIS (Chen 2000), with less being better "
+        f"in {listed(costs, 30) or 'no column'}. "
         "Each column was divided by its best value and multiplied by its fuzzy weight, and closeness "
         "is d⁻/(d⁺ + d⁻), from the vertex distances to the ideal (1, 1, 1) and the anti-ideal "
-        "(0, 0, 0). Ratings in words were put on Chen’s seven-term scale."
+        "(0, 0, 0). Ratings in words were put on Chen’s seven-term scale, and ordered categories "
+        "spread evenly over the same range."
     )
     return [
         _finding(labels, count, view),

@@ -23,6 +23,7 @@ from analysis.methods.clustering.validity import (
 from analysis.methods.encoding import Encoder
 from analysis.methods.similarity import Similarity
 from analysis.methods.terms import Term, propose_terms
+from analysis.methods.topsis import fuzzy_topsis
 
 __all__ = [
     "LINKAGES",
@@ -42,6 +43,7 @@ __all__ = [
     "compare_with_labels",
     "find_clusters",
     "fuzzy_silhouette",
+    "fuzzy_topsis",
     "group_tests",
     "partition_coefficient",
     "partition_entropy",

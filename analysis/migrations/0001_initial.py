@@ -118,6 +118,8 @@ class Migration(migrations.Migration):
                 ("params", models.JSONField(default=dict)),
                 ("inputs", models.JSONField(default=dict)),
                 ("result", models.JSONField(null=True)),
+                ("model", models.JSONField(default=dict)),
+                ("names", models.JSONField(default=list)),
                 ("rows", models.CharField(blank=True, max_length=300)),
                 ("version", models.CharField(help_text="Of fuzzyweb.", max_length=30)),
                 ("share_token", models.CharField(max_length=40, null=True, unique=True)),

@@ -4,7 +4,13 @@ from django.urls import reverse
 from elicitation.models import Study
 from fuzzyweb.jobs.models import Job
 
-TYPES = {"number": "Number", "nominal": "Category", "ignored": "Ignored"}
+TYPES = {
+    "number": "Number",
+    "nominal": "Category",
+    "ordinal": "Ordered category",
+    "fuzzy": "Fuzzy",
+    "ignored": "Ignored",
+}
 ROLES = {"feature": "Feature", "outcome": "Outcome", "descriptive": "Descriptive"}
 
 
@@ -26,8 +32,7 @@ class Dataset(Job):
     sheets = models.JSONField(default=list)
     rows = models.PositiveIntegerField(default=0)
     preview = models.JSONField(default=list)
-    # Each is a `ColumnGuess` with a `role`, and the `link` to a criterion's id once that is settled.
-    columns = models.JSONField(default=list)
+    columns = models.JSONField(default=list)  # as `analysis.cells` describes them
 
     class Meta:
         ordering = ["-created_at"]

@@ -22,6 +22,8 @@ class Run(Job):
     params = models.JSONField(default=dict)
     inputs = models.JSONField(default=dict)
     result = models.JSONField(null=True)
+    model = models.JSONField(default=dict)  # what new rows are put through
+    names = models.JSONField(default=list)  # the analyst's own, for the clusters
     rows = models.CharField(max_length=300, blank=True)  # Parquet, with the results for each row
     version = models.CharField(max_length=30, help_text="Of fuzzyweb.")
     share_token = models.CharField(max_length=40, null=True, unique=True)

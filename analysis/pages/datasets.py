@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.models import Dataset
 from analysis.models.dataset import ROLES, TYPES
+from analysis.pages import histogram
 from analysis.services import columns, datasets
 from elicitation.hierarchy import Hierarchy
 from elicitation.services.access import get_part, get_study
@@ -79,8 +80,15 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
             return redirect(request.get_full_path())
 
     typed = {change["name"]: change for change in changes}
-    described = [c | typed.get(c["name"], {}) for c in columns.described_columns(dataset)]
+    described: list[dict[str, Any]] = [
+        c | typed.get(c["name"], {}) for c in columns.described_columns(dataset)
+    ]
     page = Paginator(described, COLUMNS_A_PAGE).get_page(request.GET.get("page"))
+    for column in page:
+        column |= {
+            "bars": histogram.bars(column["profile"]),
+            "summary": histogram.summary(column["profile"]),
+        }
     leaves = [leaf.name for leaf in Hierarchy.of(dataset.study).leaves]
     linked = {column["criterion"] for column in described}
     context = {

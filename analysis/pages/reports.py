@@ -27,7 +27,7 @@ LISTED_EXPERTS = 200
 
 
 def own_run(request: HttpRequest, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs"), id)
+    return get_part(request, Run.objects.defer("inputs", "model"), id)
 
 
 def view_of(request: HttpRequest) -> View:
@@ -72,7 +72,7 @@ def share(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def by_shared_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def page(request: HttpRequest, token: str, **arguments: str) -> HttpResponse:
-        run = get_object_or_404(Run.objects.defer("inputs"), share_token=token)
+        run = get_object_or_404(Run.objects.defer("inputs", "model"), share_token=token)
         return view(request, run, **arguments)
 
     return login_not_required(never_cache(page))

@@ -13,7 +13,7 @@ from analysis.kinds.kind import Kind
 from analysis.services import rankings
 from analysis.services.columns import is_feature
 from elicitation.models import Study
-from fuzzyweb.forms import refusals_on
+from fuzzyweb.forms import LinesField, refusals_on
 from fuzzyweb.jobs.models import Status
 
 CURRENT = "current"  # stands for the panel's ranking, which may be replaced while the form is open
@@ -27,11 +27,13 @@ class RunForm(forms.Form):
         chosen = [dataset for dataset in self.datasets if str(dataset.pk) == dataset_id]
         self.dataset = next(iter(chosen or self.datasets), None)
         self.declared = kind.params().fields
+        lineage = [getattr(base, "_declared_fields", {}) for base in kind.params.__mro__]
+        self.depths = {str(n): sum(n in fields for fields in lineage) for n in self.declared}
         for name, field in self.declared.items():
             self.fields[name] = made = self._field(name, field)
             made.label, made.help_text, made.required = field.label, field.help_text or "", False
             if made.initial is None and field.default is not serializers.empty:
-                made.initial = field.default
+                made.initial = field.default() if callable(field.default) else field.default
             elif isinstance(field, serializers.ChoiceField) and not field.required:
                 made.initial = getattr(study, name, None)  # it defaults to the study's setting
 
@@ -39,7 +41,9 @@ class RunForm(forms.Form):
         return [self[name] for name in self.fields if self.declared[name].style.get("primary")]
 
     def folded(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if not self.declared[name].style.get("primary")]
+        """The kind's own first, then those that it shares with other kinds."""
+        names = [name for name in self.fields if not self.declared[name].style.get("primary")]
+        return [self[name] for name in sorted(names, key=lambda name: self.depths[name])]
 
     def folded_errors(self) -> bool:
         return any(field.errors for field in self.folded())
@@ -78,14 +82,18 @@ class RunForm(forms.Form):
             names = [(column["name"], column["name"]) for column in columns if is_feature(column)]
             return forms.MultipleChoiceField(choices=names, widget=forms.CheckboxSelectMultiple)
         if isinstance(field, serializers.DictField):
+            return MappingField(rows=3)
+        if isinstance(field, serializers.ListField):
             return LinesField()
         if isinstance(field, serializers.ChoiceField):
-            return forms.ChoiceField(choices=list(field.choices.items()))
+            return forms.ChoiceField(
+                choices=[("", "The default")] * field.allow_null + [*field.choices.items()]
+            )
         if isinstance(field, serializers.BooleanField):
             return forms.BooleanField()
         if isinstance(field, serializers.IntegerField):
             return forms.IntegerField()
-        return forms.FloatField()
+        return forms.CharField() if isinstance(field, serializers.CharField) else forms.FloatField()
 
     def _rankings(self) -> list[tuple[str, str]]:
         current = [(CURRENT, "From the panel’s ranking")] if rankings.latest(self.study) else []
@@ -96,13 +104,11 @@ class RunForm(forms.Form):
         return [*current, *others, ("", "Every feature, weighing the same")]
 
 
-class LinesField(forms.CharField):
-    """A mapping, typed as `name: value` a line."""
-
-    widget = forms.Textarea({"rows": 3, "placeholder": "age: 2\nweight: 1"})
+class MappingField(LinesField):
+    """Typed as `name: value`, one a line."""
 
     def clean(self, value: Any) -> dict[str, str]:
-        lines = (line.rpartition(":") for line in super().clean(value).splitlines() if line.strip())
+        lines = (line.rpartition(":") for line in super().clean(value))
         entries = {name.strip(): number.strip() for name, _, number in lines}
         if "" in entries:
             raise forms.ValidationError(f"Write “{entries['']}” as a name, a colon and a number.")

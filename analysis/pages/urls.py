@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from analysis.pages import archives, dashboard, datasets, overview, reports, runs
+from analysis.pages import archives, clusters, column, dashboard, datasets, overview, reports, runs
 
 study = [
     path("", overview.overview, name="overview"),
@@ -12,6 +12,7 @@ study = [
 ]
 dataset = [
     path("", datasets.detail, name="dataset"),
+    path("columns/<int:number>/", column.edit, name="column"),
     path("as-criteria/", datasets.adopt, name="adopt-columns"),
     path("delete/", datasets.delete, name="delete-dataset"),
 ]
@@ -20,6 +21,9 @@ run = [
     path("cancel/", runs.stop, name="cancel-run"),
     path("repeat/", runs.repeat, name="repeat-run"),
     path("delete/", runs.delete, name="delete-run"),
+    path("names/", clusters.rename, name="rename-clusters"),
+    path("assign/", clusters.assign, name="assign-rows"),
+    path("compare/", clusters.compare, name="compare-runs"),
     path("share/", reports.share, name="share-run"),
     path("rows.csv", reports.rows, name="run-rows"),
     path("report.<slug:extension>", reports.report_file, name="run-file"),

@@ -65,6 +65,7 @@ class Table(Block):
     note: str = ""
     # Where cells hold several numbers as text: the same content with one number to a cell.
     figures: tuple[Sequence[Column], Rows] | None = None
+    most: int = 25  # rows, on a page
 
     @property
     def header(self) -> list[str]:

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from analysis.reports import drawing
 from analysis.reports.blocks import Block, Chart, Heading, Table
 
-MOST_ROWS, MOST_COLUMNS = 25, 30
+MOST_COLUMNS = 30
 
 
 def render_blocks(blocks: Sequence[Block], file_address: Callable[[str, str], str]) -> SafeString:
@@ -46,6 +46,6 @@ def render_chart(chart: Chart) -> SafeString:
 
 def _table(table: Table) -> dict[str, Any]:
     columns = table.columns[:MOST_COLUMNS]
-    rows = [list(zip(row, columns, strict=False)) for row in table.shown(MOST_ROWS)]
+    rows = [list(zip(row, columns, strict=False)) for row in table.shown(table.most)]
     cut = len(rows) < len(table.rows) or len(columns) < len(table.columns)
     return {"columns": columns, "rows": rows, "cut": cut}

@@ -7,7 +7,8 @@ def in_own_units(values: Sequence[float]) -> list[str]:
     size, spread = max(map(abs, values)), max(values) - min(values)
     if size and not 1e-6 < size < 1e12:
         return [f"{value:.3g}" for value in values]
-    decimals = max(0, 2 - floor(log10(size or 1)), 1 - floor(log10(spread or 10)))
+    least = min((abs(value) for value in values if abs(value) > size / 1e4), default=10)
+    decimals = max(0, 2 - floor(log10(size or 1)), 1 - floor(log10(min(spread or 10, least))))
     decimals = min(decimals, 8)
     while decimals and all(round(v, decimals - 1) == round(v, decimals) for v in values):
         decimals -= 1

@@ -49,7 +49,7 @@ def _data(block: Block) -> dict[str, Any]:
 
 def _table(table: Table) -> dict[str, Any]:
     """One that is too wide continues below, with its first column again."""
-    rows, columns = table.shown(MOST_ROWS), table.columns[:MOST_COLUMNS]
+    rows, columns = table.shown(max(MOST_ROWS, 2 * table.most)), table.columns[:MOST_COLUMNS]
     longest = [max((len(row[at]) for row in rows), default=0) for at in range(len(columns))]
     widths = [
         PADDING + min(WRAPPED, max(most, *map(len, column.name.split() or [""])))

@@ -75,7 +75,7 @@
     heading("How this was computed")
     par(item.text)
     par(text(size: 9.5pt, "Parameters: " + item.settings.map(pair => pair.join(" = ")).join("; ") + "."))
-    heading("References")
+    if item.sources.len() > 0 { heading("References") }
     for source in item.sources { par(hanging-indent: 1.2em, justify: false, text(size: 9.5pt, source)) }
   }
 }

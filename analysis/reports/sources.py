@@ -46,3 +46,16 @@ VAN_LAARHOVEN = (
     "van Laarhoven, P. J. M., & Pedrycz, W. (1983). A fuzzy extension of Saaty’s priority theory. "
     "Fuzzy Sets and Systems, 11(1–3), 229–241."
 )
+GOWER = (
+    "Gower, J. C. (1971). A general coefficient of similarity and some of its properties. "
+    "Biometrics, 27(4), 857–871."
+)
+HENNIG = (
+    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics & "
+    "Data Analysis, 52(1), 258–271."
+)
+KAPLAN_MEIER = (
+    "Kaplan, E. L., & Meier, P. (1958). Nonparametric estimation from incomplete observations. "
+    "Journal of the American Statistical Association, 53(282), 457–481."
+)
+KAUFMAN = "Kaufman, L., & Rousseeuw, P. J. (1990). Finding Groups in Data. Wiley."

@@ -43,7 +43,7 @@ DATASET = (
     "columns",
 )
 RUN = (
-    *(*JOB, "kind", "title", "params", "inputs", "result", "version"),
+    *(*JOB, "kind", "title", "params", "inputs", "result", "model", "names", "version"),
     *("panel_revision", "data_revision", "automatic", "standard", "round"),
 )
 

@@ -1,33 +1,73 @@
-"""A dataset's columns: their types, their roles, and the criteria that they stand for."""
+"""A dataset's columns: their types and settings, and the criteria that they stand for."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
 from django.db import transaction
 
+from analysis import cells
+from analysis.cells import Column
+from analysis.methods.terms import Term, check_terms, propose_terms
+from analysis.methods.terms.words import score
 from analysis.models import Dataset
 from elicitation.hierarchy import Hierarchy
 from elicitation.models import Item
 from elicitation.outline import Node
 from elicitation.services.criteria import set_items
 from fuzzyweb.errors import Refusal
+from fuzzyweb.tables import ReadOptions, Table, describe_columns
+from fuzzyweb.tables.columns import MAX_LEVELS
 from fuzzyweb.text import quoted
 
-Column = dict[str, Any]
+# The settings that change what a column's cells mean.
+MEANING = ("missing_codes", "type", "levels", "terms", "log")
 
 
-def settled_columns(dataset: Dataset, guesses: list[Column]) -> list[Column]:
-    """Fresh guesses, with the choices that the analyst made before where they still apply."""
+def first_columns(dataset: Dataset, table: Table) -> list[Column]:
+    """The reader's guesses, with what the analyst chose before wherever that still fits."""
     hierarchy = Hierarchy.of(dataset.study)
     earlier = {column["name"]: column for column in dataset.columns}
-    for column in guesses:
-        before = earlier.get(column["name"], {})
-        column |= {"role": "feature"} | {k: before[k] for k in ("role", "link") if k in before}
-        if before.get("typed") and not (before["type"] == "number" and column["not_number"]):
-            column |= {"type": before["type"], "typed": True}
+    columns = []
+    for found in describe_columns(table):
+        before, text = earlier.get(found.name, {}), table.cells[found.name]
+        column: Column = asdict(found) | {"role": before.get("role", "feature"), "chosen": {}}
+        column |= {"link": before["link"]} if "link" in before else {}
+        column["profile"] = cells.profile(text, column, table.options)
+        if before.get("chosen"):
+            with suppress(Refusal):
+                column = _with_meaning(column, before["chosen"], text, table.options)
         if criterion := criterion_of(column, hierarchy):
             column["link"] = criterion.pk  # so that renaming the criterion does not unlink it
-    return guesses
+        columns.append(column)
+    return columns
+
+
+def change_columns(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> None:
+    """Each change has a column's `name`, and any of `role`, `criterion` and `MEANING`.
+
+    Reading a long column takes seconds, so no lock is held: if another change gets in first,
+    this one starts again.
+    """
+    while True:
+        dataset.refresh_from_db()
+        columns = _changed(dataset, changes)
+        unchanged = dataset.row().filter(revision=dataset.revision)
+        if columns == dataset.columns or unchanged.update(
+            columns=columns, revision=dataset.revision + 1
+        ):
+            return dataset.refresh_from_db()
+
+
+def proposed_terms(
+    dataset: Dataset, column: Column, shape: str, names: Sequence[str]
+) -> list[Term]:
+    text = cells.load_cells(dataset.cells, [column["name"]])[column["name"]]
+    fuzzy = cells.values(text, column | {"type": "fuzzy"}, ReadOptions(**dataset.reading))
+    return propose_terms(fuzzy, shape, names)
 
 
 def criterion_of(column: Column, hierarchy: Hierarchy) -> Item | None:
@@ -39,10 +79,13 @@ def criterion_of(column: Column, hierarchy: Hierarchy) -> Item | None:
 
 
 def described_columns(dataset: Dataset) -> list[Column]:
-    """Each with the name of its `criterion`, or None."""
+    """Each with its `number`, from 1, and the name of its `criterion` or None."""
     hierarchy = Hierarchy.of(dataset.study)
-    linked = ((column, criterion_of(column, hierarchy)) for column in dataset.columns)
-    return [column | {"criterion": item and item.name} for column, item in linked]
+    return [
+        column
+        | {"number": number, "criterion": getattr(criterion_of(column, hierarchy), "name", None)}
+        for number, column in enumerate(dataset.columns, 1)
+    ]
 
 
 def find_column(dataset: Dataset, name: str, field: str) -> Column:
@@ -51,30 +94,6 @@ def find_column(dataset: Dataset, name: str, field: str) -> Column:
             return column
     known = quoted(column["name"] for column in dataset.columns)
     raise Refusal(f"“{dataset}” has no column “{name}”. It has {known}.", field)
-
-
-@transaction.atomic
-def change_columns(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> None:
-    """Each change has a column's `name`, and any of `type`, `role` and `criterion`."""
-    dataset.refresh_from_db(from_queryset=Dataset.objects.select_for_update(no_key=True))
-    hierarchy = Hierarchy.of(dataset.study)
-    changed = False
-    for change in changes:
-        column = find_column(dataset, change["name"], "columns")
-        before = dict(column)
-        if change.get("type", column["type"]) != column["type"]:
-            if change["type"] == "number" and column["not_number"]:
-                problem = f"“{column['name']}” cannot be a number: {column['not_number']}."
-                raise Refusal(problem, "columns")
-            column |= {"type": change["type"], "typed": True}
-        column["role"] = change.get("role", column["role"])
-        if "criterion" in change:
-            leaf = _leaf(change["criterion"], hierarchy)
-            if leaf != criterion_of(column, hierarchy):
-                column["link"] = leaf and leaf.pk
-        changed |= column != before
-    dataset.revision += changed
-    dataset.save(update_fields=["columns", "revision"])
 
 
 def adopt_as_criteria(dataset: Dataset) -> None:
@@ -91,9 +110,62 @@ def is_feature(column: Column) -> bool:
 
 
 def naming_column(dataset: Dataset) -> str | None:
-    """The first column of text in which every row has a value of its own."""
-    unique = (c for c in dataset.columns if c["distinct"] == dataset.rows and c["type"] != "number")
-    return next((column["name"] for column in unique if column["not_number"]), None)
+    """The first column that is not a feature's numbers and in which most rows differ."""
+    differing = (c for c in dataset.columns if c["distinct"] >= 0.9 * dataset.rows)
+    named = (c for c in differing if c["type"] in ("ignored", "nominal"))
+    return next((c["name"] for c in named if c["not_number"] or "identifier" in c["reason"]), None)
+
+
+def _changed(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> list[Column]:
+    hierarchy, options = Hierarchy.of(dataset.study), ReadOptions(**dataset.reading)
+    columns = {column["name"]: column for column in deepcopy(dataset.columns)}
+    for change in changes:
+        name = find_column(dataset, change["name"], "columns")["name"]
+        column = columns[name]
+        column["role"] = change.get("role", column["role"])
+        if "criterion" in change:
+            leaf = _leaf(change["criterion"], hierarchy)
+            if leaf != criterion_of(column, hierarchy):
+                column["link"] = leaf and leaf.pk
+        new = {
+            k: change[k]
+            for k in MEANING
+            if k in change and (change[k] or None) != (column.get(k) or None)
+        }
+        if new:
+            text = cells.load_cells(dataset.cells, [name])[name]
+            try:
+                columns[name] = _with_meaning(column, column["chosen"] | new, text, options)
+            except Refusal as refusal:
+                raise Refusal(str(refusal), "columns") from None
+    return list(columns.values())
+
+
+def _with_meaning(column: Column, chosen: Column, text: pd.Series, options: ReadOptions) -> Column:
+    """The column under these settings. What they leave open is guessed or proposed."""
+    kept = {key: column[key] for key in ("role", "link") if key in column}
+    column = cells.guess(text, chosen, options) | kept | {"chosen": chosen}
+    found, name = column["levels"], column["name"]
+    column |= {key: value for key, value in chosen.items() if value}
+    if column["type"] == "number" and column["not_number"]:
+        raise Refusal(f"“{name}” cannot be a number: {column['not_number']}.")
+    if column["type"] != "ordinal":
+        column["levels"] = found
+    elif not found:
+        raise Refusal(f"“{name}” cannot be ordinal: that takes from 1 to {MAX_LEVELS} values.")
+    elif not chosen.get("levels") and None not in map(score, found):
+        column["levels"] = sorted(found, key=lambda level: score(level) or 0)
+    if column["type"] != "fuzzy":
+        column.pop("terms", None)
+    elif chosen.get("terms"):
+        check_terms(cells.terms_of(column))
+    else:
+        terms = propose_terms(cells.values(text, column, options))
+        column["terms"] = [asdict(term) | {"params": list(term.params)} for term in terms]
+    column["profile"] = cells.profile(text, column, options)
+    if column.get("log") and column["type"] == "number":
+        cells.for_model(cells.values(text, column, options), column)
+    return column
 
 
 def _leaf(name: str | None, hierarchy: Hierarchy) -> Item | None:

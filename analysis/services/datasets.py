@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from analysis import storage
 from analysis.models import Dataset
-from analysis.services.columns import settled_columns
+from analysis.services.columns import first_columns
 from elicitation.models import Study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.jobs.queues import enqueue
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.tables import ReadOptions, describe_columns, read_table
+from fuzzyweb.tables import ReadOptions, read_table
 from fuzzyweb.tables.limits import check_bytes
 from fuzzyweb.text import tidy
 
@@ -62,7 +62,7 @@ def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
     with default_storage.open(dataset.original) as file:
         table = read_table(file.read(), ReadOptions(**dataset.options))
     progress(0.6, "Looking at the columns")
-    columns = settled_columns(dataset, [asdict(guess) for guess in describe_columns(table)])
+    columns = first_columns(dataset, table)
     progress(0.8, "Storing the table")
     head = table.cells.head(PREVIEW_ROWS)
     return {

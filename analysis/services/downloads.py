@@ -1,5 +1,6 @@
 """A run's files, for pages, shared links and REST alike."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from tempfile import TemporaryFile
 
@@ -10,11 +11,12 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.utils.timezone import localtime
 
 from analysis import storage
+from analysis.cells import load_cells
 from analysis.kinds import report_of
 from analysis.kinds.kind import View
 from analysis.models import Run
 from analysis.reports import drawing, html, latex, pdf, xlsx
-from analysis.reports.blocks import Chart, Document, Table
+from analysis.reports.blocks import Block, Chart, Document, Table
 from fuzzyweb import downloads
 
 RENDERERS = {"pdf": pdf.render, "xlsx": xlsx.render}
@@ -30,8 +32,12 @@ def report_file(run: Run, view: View, extension: str) -> HttpResponse:
 
 
 def block_file(run: Run, view: View, slug: str, extension: str) -> HttpResponse:
-    """One table or chart of the report."""
-    for block in report_of(run, view):
+    return one_block(report_of(run, view), slug, extension)
+
+
+def one_block(blocks: Sequence[Block], slug: str, extension: str) -> HttpResponse:
+    """One table or chart of a report."""
+    for block in blocks:
         if isinstance(block, Table) and block.slug == slug:
             if extension == "tex":
                 return downloads.download(latex.render_table(block), block.title, extension)
@@ -49,9 +55,13 @@ def rows_file(run: Run) -> FileResponse:
     """The data as it was uploaded, with the results beside each row; or a ranking's draws."""
     if not run.rows:
         raise Http404("This run has no results for each row.")
-    frame = storage.load_frame(run.rows)
-    if run.dataset_id:
-        cells = storage.load_frame(run.inputs["data"]["cells"]).loc[frame.index]
+    results = storage.load_frame(run.rows)
+    cells = load_cells(run.inputs["data"]["cells"]).loc[results.index] if run.dataset_id else None
+    return results_file(f"{run} rows", results, cells)
+
+
+def results_file(title: str, frame: pd.DataFrame, cells: pd.DataFrame | None) -> FileResponse:
+    if cells is not None:
         suffix = " (data)"
         while any(name + suffix in cells for name in frame):  # as when a rows.csv is uploaded
             suffix += "*"
@@ -65,5 +75,5 @@ def rows_file(run: Run) -> FileResponse:
     file.write(b"" if plain else downloads.EXCEL_MARK)
     pyarrow.csv.write_csv(table, file)
     file.seek(0)
-    name, kind = downloads.file_name(f"{run} rows", "csv"), downloads.TYPES["csv"]
+    name, kind = downloads.file_name(title, "csv"), downloads.TYPES["csv"]
     return FileResponse(file, as_attachment=True, filename=name, content_type=kind)

@@ -20,7 +20,9 @@ KEPT_WHEN_SUPERSEDED = timedelta(minutes=1)  # for a client that has just read i
 
 def finished(study: Study) -> QuerySet[Run]:
     """The finished rankings, the most current first."""
-    rankings = study.runs.filter(kind="ranking", status=Status.DONE).defer("inputs", "result")
+    rankings = study.runs.filter(kind="ranking", status=Status.DONE).defer(
+        "inputs", "model", "result"
+    )
     return rankings.order_by("-round", "-panel_revision", "-created_at")
 
 
@@ -32,7 +34,7 @@ def latest(study: Study) -> Run | None:
 
 def newest_attempt(study: Study) -> Run | None:
     """The last automatic ranking, whatever has become of it."""
-    return study.runs.filter(automatic=True).defer("inputs", "result").first()
+    return study.runs.filter(automatic=True).defer("inputs", "model", "result").first()
 
 
 def schedule(study: Study) -> None:

@@ -1,6 +1,6 @@
 """The way that every kind of run goes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -17,12 +17,14 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.jobs.queues import enqueue
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import tidy
+from fuzzyweb.text import counted, tidy
+
+NAME_LENGTH = 60
 
 
 def listed_runs(study: Study) -> QuerySet[Run]:
     """Without the bulky fields, which load if they are asked for."""
-    bulky = ("inputs", "result", "dataset__columns", "dataset__preview")
+    bulky = ("inputs", "result", "model", "dataset__columns", "dataset__preview")
     return study.runs.select_related("dataset").defer(*bulky)
 
 
@@ -62,6 +64,15 @@ def retitle(run: Run, title: str) -> None:
     run.save(update_fields=["title"])
 
 
+def rename_clusters(run: Run, names: Sequence[str]) -> None:
+    """An empty name gives the cluster back the one made from its traits."""
+    clusters = (run.result or {}).get("clusters", [])
+    if len(names) != len(clusters):
+        raise Refusal(f"This run has {counted(len(clusters), 'cluster')} to name.", "names")
+    run.names = [tidy(name) for name in names]
+    run.save(update_fields=["names"])
+
+
 def set_shared(run: Run, *, shared: bool) -> None:
     """Sharing again keeps the link. After it is revoked, the next one is new."""
     if shared and run.status != Status.DONE:
@@ -74,7 +85,8 @@ def perform(run: Run, progress: Progress) -> dict[str, Any]:
     if run.automatic and not run.inputs:
         _freeze_late(run)
     outcome = KINDS[run.kind].compute(run, progress)
-    fields = {"result": outcome.result, "notices": [*run.notices, *outcome.notices]}
+    fields: dict[str, Any] = {"result": outcome.result, "notices": [*run.notices, *outcome.notices]}
+    fields["model"] = outcome.model
     if outcome.rows is not None:
         fields["rows"] = storage.save_frame(f"{run.folder}/rows.parquet", outcome.rows)
         if not run.row().exists():  # deleted meanwhile

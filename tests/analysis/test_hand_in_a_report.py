@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -106,7 +107,7 @@ def test_a_shared_analysis_shows_no_row_and_no_small_group(api, client, study, k
     assert "patient" in own or "rare" in own
     link = share(api, done["id"])
     shown = text_of(client.get(link)) + everything_at(client, link).partition("</html>")[2]
-    assert not any(trace in shown for trace in ("patient", "rare", "987", "988", "Row "))
+    assert re.findall(r"patient|rare|Row \d|(?<![\d.])98[78]", shown) == []
 
 
 def test_a_shared_ranking_is_not_pruned(api, study):

@@ -3,7 +3,18 @@
 A mark's `tip` becomes its tooltip.
 """
 
-from analysis.reports.charts.planes import lines, rank_shifts, scatter
+from analysis.reports.charts.clusters import dendrogram, scatter, silhouettes
+from analysis.reports.charts.lines import lines, rank_shifts
 from analysis.reports.charts.rows import dots, fuzzy_weights, heat_map, stacked_bars
 
-__all__ = ["dots", "fuzzy_weights", "heat_map", "lines", "rank_shifts", "scatter", "stacked_bars"]
+__all__ = [
+    "dendrogram",
+    "dots",
+    "fuzzy_weights",
+    "heat_map",
+    "lines",
+    "rank_shifts",
+    "scatter",
+    "silhouettes",
+    "stacked_bars",
+]

@@ -28,12 +28,13 @@ def in_order(field: str, place: str, **axis: Any) -> Spec:
 
 def series(names: Sequence[str], width: int, **also: Sequence[Any]) -> Spec:
     """Colour by `group`, and any other channel too, so that colour is not the only clue."""
-    longest = min(LETTER * max(map(len, names), default=0), width // 2 - 60)
+    limit = int(0.7 * width)
+    longest = min(LETTER * max(map(len, names), default=0), limit)
     legend = any(names) and {
         "title": None,
         "orient": "top",
-        "columns": max(1, int(0.7 * width) // (longest + 40)),
-        "labelLimit": width // 2,
+        "columns": max(1, limit // (longest + 40)),
+        "labelLimit": limit,
         "symbolLimit": 24,
     }
     marks = {"color": COLOURS if len(names) > 1 else [ACCENT], **also}

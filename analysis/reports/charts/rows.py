@@ -115,18 +115,20 @@ def stacked_bars(rows: Values, groups: Sequence[str], title: str, digits: str) -
     }
 
 
-def heat_map(rows: Values, columns: Sequence[str], title: str, digits: str) -> Design:
-    """Shades run from nothing to the greatest value. Cells hold their figure where it fits."""
+def heat_map(
+    rows: Values, columns: Sequence[str], title: str, digits: str, least: float = 0
+) -> Design:
+    """Shades run from nothing to the greatest value. From `least` up, cells hold their figure."""
     points = _points(rows, columns, digits)
     most = max((point["x"] for point in points), default=0) or 1
     for point in points:
-        point["label"] = f"{point['x']:{digits}}" if point["x"] >= 0.005 else ""
+        point["label"] = f"{point['x']:{digits}}" if point["x"] >= least else ""
 
     def design(width: int) -> Spec:
         cell = 0.7 * width / len(columns)
         slanted = LETTER * max(map(len, columns)) > cell
         labels = {"labelAngle": -45 if slanted else 0, "labelLimit": 110, "labelOverlap": False}
-        shade = {"domain": [0, most], "range": [0.04, 0.7]}
+        shade = {"domain": [0, most], "range": [0.04, 0.55]}
         rect = {
             "mark": {"type": "rect", "color": ACCENT},
             "encoding": {

@@ -76,7 +76,7 @@ def robustness(result: Result) -> Iterator[Block]:
             )
             columns = [Column(noun), *(Column(f"Rank {place}", ".0%") for place in places)]
             rows = [[name, *shares] for name, shares in chances.items()]
-            design = charts.heat_map(chances, places[:MOST_PLACES], "Rank", ".0%")
+            design = charts.heat_map(chances, places[:MOST_PLACES], "Rank", ".0%", least=0.005)
             title = f"The chance of each rank, for the {slug}"
             yield Chart(f"{slug}-chances-chart", title, design, how)
             yield Table(f"{slug}-chances", title, columns, rows, folded=True)

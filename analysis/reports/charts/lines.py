@@ -1,15 +1,13 @@
-"""Charts of points and lines in a plane."""
+"""Charts of lines."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 from analysis.reports.blocks import Design
 from analysis.reports.charts.parts import (
     COLOURS,
     DASHES,
     GREY,
-    SHAPES,
     TIP,
     Spec,
     in_order,
@@ -18,24 +16,6 @@ from analysis.reports.charts.parts import (
 )
 
 MOST_SHIFTS = 15
-
-
-def scatter(
-    points: Sequence[Mapping[str, Any]], groups: Sequence[str], x_title: str, y_title: str
-) -> Design:
-    """Points `{x, y, group, name}`."""
-    values = [{**point, "tip": f"{point['name']}, {point['group']}"} for point in points]
-    return lambda width: {
-        "height": min(width * 0.8, 380),
-        "data": {"values": values},
-        "mark": {"type": "point", "filled": True, "opacity": 0.75, "size": width / 18},
-        "encoding": {
-            "x": quantity("x", x_title, "", width),
-            "y": quantity("y", y_title, "", width),
-            **series(groups, width, shape=SHAPES),
-            **TIP,
-        },
-    }
 
 
 def lines(
@@ -77,7 +57,7 @@ def rank_shifts(places: Mapping[str, Sequence[int]], stops: Sequence[str]) -> De
     """Each item's rank from stop to stop, with its name where it starts."""
     shown = dict(islice(places.items(), MOST_SHIFTS))
     starts = sorted(shown, key=lambda name: shown[name][0])
-    points = [
+    points: list[Spec] = [
         {
             "name": name,
             "place": place,

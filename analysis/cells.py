@@ -1,0 +1,111 @@
+"""A column's text as values, under the settings that the analyst gave it.
+
+A column is a mapping: the reader's `ColumnGuess`, with `role`, `profile`, and any of `link` (its
+criterion's id), `levels` (an ordinal's order), `terms` (a fuzzy one's), `missing_codes` and `log`.
+`chosen` holds the settings that the analyst gave, as against those guessed. Rows count from 1.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis import storage
+from analysis.methods.terms import Term, typical_values
+from fuzzyweb.errors import Refusal
+from fuzzyweb.tables import ReadOptions, Table, describe_columns, parse_number, typed_column
+
+Column = dict[str, Any]
+
+BINS = 24
+COMMONEST = 12
+
+
+def load_cells(stored: str, names: Sequence[str] | None = None) -> pd.DataFrame:
+    cells = storage.load_frame(stored, names)
+    return cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
+
+
+def values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
+    """Numbers, categories, or for a fuzzy column either, in the data's own units."""
+    cells = without_codes(cells, column, options)
+    if column["type"] == "number":
+        return typed_column(cells, "number", options)
+    if column["type"] == "ordinal":
+        return typed_column(cells, "ordinal", options, column["levels"])
+    if column["type"] == "fuzzy" and options.decimal == ",":
+        cells = cells.str.replace(r"(\d),(\d)", r"\1.\2", regex=True)
+    return typed_column(cells, "nominal", options)
+
+
+def for_model(column_values: pd.Series, column: Column) -> pd.Series:
+    """The logarithm, if the column asks for it: of 1 + x where its least value is 0."""
+    if not (column.get("log") and column["type"] == "number"):
+        return column_values
+    shifted = column_values + log_shift(column)
+    for row in shifted.index[shifted <= 0][:1]:
+        problem = f"Row {row} of “{column['name']}” holds {column_values[row]:g}"
+        raise Refusal(f"{problem}, which has no logarithm.", "columns")
+    return shifted.apply(np.log)
+
+
+def log_shift(column: Column) -> int:
+    return int(column["profile"].get("min") == 0)
+
+
+def terms_of(column: Column) -> list[Term]:
+    return [Term(**term) for term in column["terms"]]
+
+
+def without_codes(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
+    """A code that is a number also matches that number with zeros after it, as 999.0."""
+    for code in column.get("missing_codes", ()):
+        found = cells.str.lower() == code.lower()
+        number = parse_number(code, options.decimal)
+        if number is not None and number == round(number):
+            found |= cells.str.fullmatch(rf"{number:.0f}[.,]0+")
+        cells = cells.mask(found, "")
+    return cells
+
+
+def guess(cells: pd.Series, column: Column, options: ReadOptions) -> Column:
+    """What the reader makes of the column once its missing-value codes are blank."""
+    table = Table(without_codes(cells, column, options).to_frame(), options)
+    return asdict(describe_columns(table)[0])
+
+
+def profile(cells: pd.Series, column: Column, options: ReadOptions) -> dict[str, Any]:
+    """Quartiles and a histogram, or the commonest categories. Refuses cells that do not fit."""
+    if column["type"] == "ignored":
+        return {}
+    typed = values(cells, column, options)
+    if column["type"] == "number":
+        return _numbers(typed.to_numpy())
+    if column["type"] == "fuzzy":
+        return _numbers(typical_values(typed, terms_of(column)))
+    counts = typed.value_counts(sort=column["type"] == "nominal")
+    shown = counts.head(COMMONEST) if column["type"] == "nominal" else counts
+    return {"levels": shown.index.tolist(), "counts": shown.tolist()}
+
+
+def settings_of(column: Mapping[str, Any]) -> Column:
+    """What a run must copy to read the column in the same way for ever."""
+    kept = {"name", "type", "role", "missing_codes", "log", "terms"}
+    kept |= {"levels"} if column["type"] == "ordinal" else set()
+    least = {"profile": {"min": column["profile"].get("min")}}
+    return {key: value for key, value in column.items() if key in kept} | least
+
+
+def _numbers(numbers: np.ndarray) -> dict[str, Any]:
+    known = numbers[np.isfinite(numbers)]
+    if not len(known):
+        return {}
+    least, q1, median, q3, most = np.quantile(known, [0, 0.25, 0.5, 0.75, 1]).tolist()
+    half = 0.5 * (most - least < BINS and np.array_equal(known, known.round()))  # a bar for each
+    bins = int(most - least) + 1 if half else BINS
+    margin = half or (0 if most - least > 1e-9 * abs(most) else abs(most) or 1)
+    counts, edges = np.histogram(known, bins, (least - margin, most + margin))
+    quartiles = {"min": least, "q1": q1, "median": median, "q3": q3, "max": most}
+    return quartiles | {"counts": counts.tolist(), "span": [float(edges[0]), float(edges[-1])]}

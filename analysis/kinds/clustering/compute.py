@@ -1,0 +1,138 @@
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis import methods
+from analysis.cells import log_shift
+from analysis.kinds.clustering.events import events
+from analysis.kinds.clustering.traits import short_name
+from analysis.kinds.frames import Data
+from analysis.kinds.kind import Outcome
+from analysis.kinds.measures import similarity_of
+from analysis.methods.clustering.describe import as_plain
+from analysis.models import Run
+from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.text import counted
+
+Entry = dict[str, Any]
+
+AS_THEY_ARE = (
+    *("k", "m", "threshold", "indices", "explained", "verdict", "restates", "collapsed"),
+    *(
+        "only_outliers",
+        "candidates",
+        "silhouette_plot",
+        "silhouette_rows",
+        "fitted_rows",
+        "dendrogram",
+    ),
+)
+SHOWN_COLUMNS = 8
+
+
+def compute(run: Run, progress: Progress) -> Outcome:
+    data, params = Data(run), run.params
+    progress(0, "Loading the columns")
+    features = data.features()
+    found = methods.find_clusters(
+        features,
+        weights=data.weights,
+        terms=data.terms(features),
+        similarity=similarity_of(params) if params["measure"] else None,
+        linkage=params["linkage"] or "average",
+        progress=lambda share, step: progress(0.05 + 0.8 * share, step),
+        **{name: params[name] for name in ("method", "k", "m", "scaling", "threshold", "seed")},
+    )
+    notices, index = _notices(found, features), features.index
+    del features
+
+    result = {name: getattr(found, name) for name in AS_THEY_ARE} | _particular_rows(
+        found, data, index
+    )
+    result["features"], result["selection"] = run.inputs["features"], run.inputs["selection"]
+    result["profiles"] = _profiles(found, data, params["time"], progress)
+    sizes = np.bincount(found.labels, minlength=found.k).tolist()
+    result["clusters"] = [
+        {
+            "name": short_name(result, at),
+            "size": sizes[at],
+            "silhouette": found.silhouettes[at],
+            "stability": found.stability[at],
+            "centre": {n: _in_own_units(v, data.columns[n]) for n, v in found.centres[at].items()},
+        }
+        for at in range(found.k)
+    ]
+    result["external"] = result["survival"] = None
+    if params["label"]:
+        result["external"] = methods.compare_with_labels(found.labels, data.column(params["label"]))
+    if params["time"]:
+        happened = events(data.column(params["event"]), params["event_value"])
+        times = data.column(params["time"])
+        result["survival"] = methods.survival.kaplan_meier(times, happened, found.labels, found.k)
+
+    rows = pd.DataFrame(found.memberships, index, [f"membership_{c + 1}" for c in range(found.k)])
+    rows.insert(0, "cluster", found.labels + 1)
+    return Outcome(result, notices, rows, found.model)
+
+
+def _profiles(found: methods.Clustering, data: Data, time: str | None, progress: Progress) -> Entry:
+    """Every column by cluster. Those that made the clusters get no p-value, which would be circular."""
+    profiles: Entry = {}
+    names = [name for name, column in data.columns.items() if column["type"] != "ignored"]
+    for place, name in enumerate(names):
+        progress(0.85 + 0.15 * place / len(names), "Describing every column")
+        column = as_plain(data.column(name), data.terms([name])).rename(name)
+        profiles |= methods.profiles(column.to_frame(), found.labels, found.k)
+        used = name in data.weights
+        p, test = (
+            (None, "")
+            if used or name == time
+            else methods.group_tests.p_value(column, found.labels)
+        )
+        profiles[name] |= {
+            "place": place,
+            "used": used,
+            "p": p,
+            "test": test if p is not None else "",
+        }
+    return profiles
+
+
+def _particular_rows(found: methods.Clustering, data: Data, index: pd.Index) -> Entry:
+    telling = sorted(found.explained, key=lambda name: -found.explained[name])[:SHOWN_COLUMNS]
+    typical = [{"row": row, "cluster": c} for c, rows in enumerate(found.typical) for row in rows]
+    picked = [*typical, *found.ambiguous]
+    shown = data.show(index[[entry["row"] for entry in picked]], telling)
+    entries = [
+        entry | row | {key: entry[key] + 1 for key in ("cluster", "rival") if key in entry}
+        for entry, row in zip(picked, shown, strict=True)
+    ]
+    return {
+        "telling": telling,
+        "typical": entries[: len(typical)],
+        "ambiguous": entries[len(typical) :],
+        "map": {
+            "variance": found.map_variance,
+            "row": index[found.map_rows].tolist(),
+            "cluster": (found.labels[found.map_rows] + 1).tolist(),
+            "xy": found.map_xy.round(3).tolist(),
+        },
+    }
+
+
+def _in_own_units(value: Any, column: Entry) -> Any:
+    logged = column.get("log") and column["type"] == "number" and value is not None
+    return float(np.exp(value)) - log_shift(column) if logged else value
+
+
+def _notices(found: methods.Clustering, features: pd.DataFrame) -> list[str]:
+    notices = [f"“{name}” played no part: {reason}." for name, reason in found.unused.items()]
+    if blank := int(features.isna().all(axis=1).sum()):
+        notices.append(
+            f"{counted(blank, 'row')} had no value in any column used. Such a row is as near to one "
+            "cluster as to another, and is counted in the largest."
+        )
+    if not found.converged:
+        notices.append(f"The clusters were still changing after {found.n_iter} iterations.")
+    return notices

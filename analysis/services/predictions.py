@@ -1,0 +1,81 @@
+"""New rows, through a finished run's model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from django.core.files import File
+from django.http import FileResponse
+
+from analysis.kinds import KINDS
+from analysis.kinds.frames import Data
+from analysis.kinds.kind import Predictions
+from analysis.models import Run
+from analysis.services.datasets import READ_AT_ONCE
+from analysis.services.downloads import results_file
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.tables import ReadOptions, read_table
+from fuzzyweb.text import name_key, quoted
+
+MOST_ROWS = 10_000
+
+
+def predict_rows(run: Run, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """A column that a row leaves out is a missing cell. One that the dataset never had is a slip."""
+    data = _data(run)
+    if not 0 < len(rows) <= MOST_ROWS:
+        raise Refusal(f"Give from 1 to {MOST_ROWS:,} rows.", "rows")
+    if unknown := {name for row in rows for name in row} - data.columns.keys():
+        problem = f"The dataset has no column {quoted(sorted(unknown))}."
+        raise Refusal(f"{problem} This run uses {quoted(data.weights, 20)}.", "rows")
+    text = {name: [_text(row.get(name), data.options) for row in rows] for name in data.weights}
+    cells = pd.DataFrame(text, pd.RangeIndex(1, len(rows) + 1), dtype="str")
+    found = _predict(run, data, cells, data.options, "rows")
+    shares = found.memberships.to_dict("records")
+    return [
+        {"value": value, "memberships": memberships, "because": found.because(at)}
+        for at, (value, memberships) in enumerate(zip(found.values.tolist(), shares, strict=True))
+    ]
+
+
+def predict_file(run: Run, file: File) -> FileResponse:
+    """The file as a CSV, with the results beside each row."""
+    data = _data(run)
+    if file.size > READ_AT_ONCE:
+        raise Refusal(f"A file of new rows may be at most {READ_AT_ONCE >> 20} MB.", "file")
+    table = read_table(file.read())
+    theirs = {name_key(name): name for name in table.cells}
+    if absent := [name for name in data.weights if name_key(name) not in theirs]:
+        raise Refusal(f"The file has no column {quoted(absent)}.", "file")
+    cells = pd.DataFrame({name: table.cells[theirs[name_key(name)]] for name in data.weights})
+    found = _predict(run, data, cells, table.options, "file")
+    results = found.memberships.add_prefix("membership_")
+    results.insert(0, found.name, found.values)
+    return results_file(f"{run} new rows", results, table.cells)
+
+
+def _data(run: Run) -> Data:
+    if not KINDS[run.kind].predict or run.status != Status.DONE:
+        raise Refusal("This run has no model that could take new rows.")
+    return Data(run)
+
+
+def _predict(
+    run: Run, data: Data, cells: pd.DataFrame, options: ReadOptions, field: str
+) -> Predictions:
+    predict = KINDS[run.kind].predict
+    assert predict
+    try:
+        return predict(run, data.new_features(cells, options))
+    except Refusal as refusal:
+        raise Refusal(str(refusal), field) from None
+
+
+def _text(value: Any, options: ReadOptions) -> str:
+    """A JSON value as the dataset's file would spell it."""
+    if isinstance(value, dict | list):
+        raise Refusal("A cell is a number, text, true, false or null.", "rows")
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0").replace(".", options.decimal or ".")
+    return "" if value is None else str(value).strip()
