@@ -35,7 +35,7 @@ class SimilarityClusterer(Clusterer):
     exemplars_, exemplar_labels_ : the exemplars' positions among those rows, and their clusters.
     """
 
-    measure = "unified"
+    measure, aggregation = "unified", "average"
     similarity: Similarity | None
     max_rows: int
     exemplars_: np.ndarray
@@ -64,7 +64,9 @@ class SimilarityClusterer(Clusterer):
         return [clone(self).set_params(n_clusters=k).fit_distances(D, on_step).labels_ for k in ks]
 
     def unfitted_similarity(self) -> Similarity:
-        return Similarity(self.measure) if self.similarity is None else clone(self.similarity)
+        if self.similarity is None:
+            return Similarity(self.measure, aggregation=self.aggregation)
+        return clone(self.similarity)
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

@@ -83,12 +83,13 @@ class Hierarchical(SimilarityClusterer):
 class Indiscernibility(Hierarchical):
     """Rough-set clustering, reconstructed from its source's prose.
 
-    Rows closer than a threshold are indiscernible. The clusters are the classes of that relation's
-    transitive closure, which is single linkage. With no `threshold`, one is found that gives
-    `n_clusters`. Where distances tie so that none does, `n_clusters_` is the next number up.
+    Rows closer than a threshold are indiscernible: by weighted Euclidean + Hamming distance, unless
+    a `similarity` is given. The clusters are the classes of that relation's transitive closure,
+    which is single linkage. With no `threshold`, one is found that gives `n_clusters`.
+    Where distances tie so that none does, `n_clusters_` is the next number up.
     """
 
-    linkage = "single"
+    linkage, aggregation = "single", "euclidean-hamming"
 
     def __init__(
         self,

@@ -1,14 +1,18 @@
 """Every measure of similarity, in one compiled loop.
 
-Each column gives a distance d from 0 to 1, by one of four rules:
+Each column gives a distance d from 0 to 1, by one of five rules:
 
-    DIFFERENCE  min(|x − y|, 1), of numbers and ranks ÷ their range, or of categories' codes
+    DIFFERENCE  min(|x − y|, 1), of numbers and ranks ÷ their range
+    MATCH       the same of categories' codes, which makes it 0 or 1
     TABLE       looked up, for categories that are compared by their context
     GEOMETRIC   √(Σ(a − b)² / T), of the memberships in T terms
     TVERSKY     1 − |A∩B| / (|A∩B| + α|A − B| + β|B − A|), of the same
 
 The column's similarity is S = (1 − d)/(1 + κd); Tversky's is 1 − d. A missing cell, the only
 value for which x ≠ x, leaves its column out of the aggregate.
+
+"euclidean-hamming" aggregates 1 − S by its weighted root mean square over numbers, ranks and terms,
+and by its weighted mean over categories. Each part then counts by its columns' total weight.
 """
 
 from dataclasses import dataclass
@@ -19,9 +23,9 @@ import numpy as np
 
 from analysis.methods.clustering.kernel import threads
 
-DIFFERENCE, TABLE, GEOMETRIC, TVERSKY = range(4)
-AGGREGATIONS = ("average", "minimum", "min-max")
-AVERAGE, MINIMUM, MIN_MAX = range(3)
+DIFFERENCE, MATCH, TABLE, GEOMETRIC, TVERSKY = range(5)
+AGGREGATIONS = ("average", "minimum", "min-max", "euclidean-hamming")
+AVERAGE, MINIMUM, MIN_MAX, EUCLIDEAN_HAMMING = range(4)
 NOTHING_IN_COMMON = 0.0  # the similarity of two rows that have no column filled in together
 
 BLOCK = 256  # rows of b at a time, so that they and their sums stay in the cache
@@ -107,18 +111,21 @@ def _compare(
     """
     d, shared, total = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
     counted, least, most = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    squares, squared = np.empty(BLOCK), np.empty(BLOCK)  # Σ weight·d², and Σ weight of those
     for first in range(start, stop, BLOCK):
         n = min(BLOCK, stop - first)
         for i in range(first + n if mirror else a.shape[1]):
             for j in range(n):
                 total[j], counted[j], least[j], most[j] = 0.0, 0.0, 1.0, 0.0
+            if aggregation == EUCLIDEAN_HAMMING:
+                squares[:n], squared[:n] = 0.0, 0.0
             for c in range(len(layout)):
                 rule, at, size, table = layout[c, 0], layout[c, 1], layout[c, 2], layout[c, 3]
                 x, y, weight = a[at, i], b[at, first : first + n], weights[c]
                 if x != x:
                     continue
 
-                if rule == DIFFERENCE:
+                if rule in (DIFFERENCE, MATCH):
                     for j in range(n):
                         gap = abs(x - y[j])
                         d[j] = 1.0 if gap > 1 else gap
@@ -149,18 +156,31 @@ def _compare(
                     for j in range(n):
                         d[j] = 1 - (1 - d[j]) / (1 + kappa * d[j])
 
-                for j in range(n):
-                    known = d[j] == d[j]
-                    total[j] += weight * (d[j] if known else 0.0)
-                    counted[j] += weight if known else 0.0
-                if aggregation != AVERAGE:
+                if aggregation == EUCLIDEAN_HAMMING and rule not in (MATCH, TABLE):
+                    for j in range(n):
+                        known = d[j] == d[j]
+                        squares[j] += weight * (d[j] * d[j] if known else 0.0)
+                        squared[j] += weight if known else 0.0
+                else:
+                    for j in range(n):
+                        known = d[j] == d[j]
+                        total[j] += weight * (d[j] if known else 0.0)
+                        counted[j] += weight if known else 0.0
+                if aggregation in (MINIMUM, MIN_MAX):
                     for j in range(n):
                         least[j] = d[j] if d[j] < least[j] else least[j]
                         most[j] = d[j] if d[j] > most[j] else most[j]
 
+            if aggregation == EUCLIDEAN_HAMMING:
+                for j in range(n):
+                    total[j] += np.sqrt(
+                        squares[j] * squared[j]
+                    )  # the weight × the root mean square
+                    counted[j] += squared[j]
+
             row = out[i, first : first + n]
             for j in range(n):
-                if aggregation == AVERAGE:
+                if aggregation in (AVERAGE, EUCLIDEAN_HAMMING):
                     s = 1 - total[j] / counted[j]
                 elif aggregation == MINIMUM:
                     s = 1 - most[j]

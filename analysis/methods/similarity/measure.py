@@ -32,7 +32,8 @@ class Similarity(BaseEstimator):
         "unified", with categories compared by the company they keep.
     kappa : 0 or more. The higher, the more a small difference lowers the similarity.
     alpha, beta : for "tversky", the cost of what only the first, or only the second, row has.
-    aggregation : over the columns, the weighted "average", the "minimum", or "min-max" (min ÷ max).
+    aggregation : over the columns, the weighted "average", the "minimum", "min-max" (min ÷ max),
+        or "euclidean-hamming": Euclidean on numbers, ranks and terms, plus Hamming on categories.
     weights : by column. A column with weight 0, or not named, is left out. None weighs all as 1.
     terms : for each fuzzy column, its terms.
 

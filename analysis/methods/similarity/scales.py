@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.methods.features import Feature
 from analysis.methods.similarity.context import context_distances
-from analysis.methods.similarity.kernel import DIFFERENCE, GEOMETRIC, TABLE, TVERSKY, Plan
+from analysis.methods.similarity.kernel import DIFFERENCE, GEOMETRIC, MATCH, TABLE, TVERSKY, Plan
 from analysis.methods.steps import OnStep
 from fuzzyweb.errors import Refusal
 
@@ -71,7 +71,7 @@ def plan_for(scales: Sequence[Scale], tversky: bool) -> Plan:
             layout.append([TABLE, at, len(scale.distances), len(tables)])
             tables.extend(distance for row in scale.distances for distance in row)
         else:
-            layout.append([DIFFERENCE, at, 1, 0])
+            layout.append([MATCH if scale.feature.kind == "nominal" else DIFFERENCE, at, 1, 0])
         at += scale.feature.width
     weights = [scale.feature.weight for scale in scales]
     return Plan(np.array(layout), np.array(weights, dtype=float), np.array(tables, dtype=float))

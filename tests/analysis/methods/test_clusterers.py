@@ -136,12 +136,14 @@ def test_hierarchical_labels_match_scikit_learns(seed, k, linkage):
 @seeded
 @given(st.integers(0, 999), st.floats(0.02, 0.3), st.integers(2, 6))
 def test_indiscernible_rows_are_those_joined_by_a_chain_of_close_pairs(seed, threshold, k):
-    X, D = points(seed)
-    given_k = Indiscernibility(k).fit(X)
-    assert given_k.n_clusters_ == k
-    for model in Indiscernibility(threshold=threshold).fit(X), given_k:
-        count, expected = connected_components(model.threshold_ > D)
-        assert (model.n_clusters_, adjusted_rand_score(expected, model.labels_)) == (count, 1)
+    X, gower = points(seed)
+    scaled = X / np.ptp(X, axis=0) / np.sqrt(X.shape[1])
+    for similarity, D in (None, cdist(scaled, scaled)), (Similarity(), gower):
+        given_k = Indiscernibility(k, similarity).fit(X)
+        assert given_k.n_clusters_ == k
+        for model in Indiscernibility(2, similarity, threshold).fit(X), given_k:
+            count, expected = connected_components(model.threshold_ > D)
+            assert (model.n_clusters_, adjusted_rand_score(expected, model.labels_)) == (count, 1)
 
 
 def test_a_k_that_no_threshold_gives_becomes_the_next_and_a_job_refuses_it():

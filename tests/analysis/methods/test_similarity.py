@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 from scipy.spatial.distance import cdist, squareform
 
-from analysis.methods.similarity import AGGREGATIONS, Similarity, kernel
+from analysis.methods.similarity import Similarity, kernel
 from analysis.methods.terms import Term, memberships
 from tests.shared import shared_file
 
@@ -112,6 +112,34 @@ def test_the_geometric_measure_finds_the_worked_centres_of_iris():
     assert [(matrix @ (labels == c) * (labels == c)).argmax() for c in range(3)] == [7, 55, 112]
 
 
+def test_euclidean_plus_hamming_distance_pair_by_pair():
+    terms = [Term("low", "triangular", (0, 0, 4)), Term("high", "triangular", (0, 4, 4))]
+    table = PATIENTS.assign(ward=[*"ppqrq", None], pain=[0, 1, None, 4, 2.5, None])
+    weights = {"age": 1, "cd4": 0.5, "stage": 2, "pain": 3, "risk": 4, "ward": 0.25}
+    # The two memberships are x/4 and 1 − x/4, so their root mean square gap is that of x/4.
+    scaled = pd.DataFrame(
+        {
+            "age": table.age / 39,
+            "cd4": table.cd4 / 600,
+            "stage": [0, 1, 0.5, 0.5, None, None],
+            "pain": table.pain / 4,
+        }
+    )
+    expected, known = np.ones((6, 6)), table.notna()
+    for i, j in np.ndindex(6, 6):
+        shared = {name: w for name, w in weights.items() if known[name][i] and known[name][j]}
+        numbers = [name for name in shared if name in scaled]
+        w = np.array([shared[name] for name in numbers])
+        gaps = (scaled.loc[i] - scaled.loc[j])[numbers]
+        euclid = np.sqrt(np.average(gaps**2, weights=w)) if numbers else 0
+        hamming = sum(shared[c] for c in shared if c not in scaled and table[c][i] != table[c][j])
+        if shared:
+            expected[i, j] = (w.sum() * euclid + hamming) / sum(shared.values())
+    similarity = Similarity(aggregation="euclidean-hamming", weights=weights, terms={"pain": terms})
+    restored = Similarity.from_data(similarity.fit(table).to_data())
+    assert_allclose(1 - restored.matrix(table), expected, atol=1e-12)
+
+
 def one_column(x, y, span, measure, kappa, alpha, beta):
     if isinstance(x, np.ndarray) and measure == "tversky":
         shared = np.minimum(x, y).sum()
@@ -128,7 +156,7 @@ def one_column(x, y, span, measure, kappa, alpha, beta):
     st.integers(0, 1000),
     st.sampled_from(["unified", "geometric", "tversky"]),
     st.tuples(st.sampled_from([0, 0.5, 3]), st.floats(0.1, 2), st.floats(0.1, 2)),
-    st.sampled_from(AGGREGATIONS),
+    st.sampled_from(["average", "minimum", "min-max"]),
 )
 def test_every_measure_follows_its_formulas(seed, measure, numbers, aggregation):
     rng = np.random.default_rng(seed)
