@@ -152,7 +152,13 @@ def test_the_result_is_the_same_on_any_number_of_threads(monkeypatch):
 
 
 def test_warming_up_leaves_nothing_to_compile():
+    kernels = kernel._iterate, kernel._sweep, kernel._move
     warm_up()
+    warmed = [each.signatures for each in kernels]
     for X in IRIS, IRIS[:, :1], IRIS[::2].astype("float32"), pd.DataFrame(IRIS):
         FuzzyCMeans(2, m=2).fit(X).predict(X[:1])
-    assert len(kernel._sweep.signatures) == len(kernel._move.signatures) == 1
+    assert [each.signatures for each in kernels] == warmed
+    # An earlier test may have compiled more. Only a literal, met while one kernel compiles
+    # another, may add a signature: no call from Python needs it.
+    for signatures in warmed:
+        assert len({tuple(map(numba.types.unliteral, each)) for each in signatures}) == 1
