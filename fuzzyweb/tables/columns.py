@@ -11,6 +11,7 @@ import pandas as pd
 from fuzzyweb.errors import Refusal
 
 from .categories import category_keys, in_order
+from .progress import Progress, reported, unwatched
 from .shapes import ReadOptions, Table, quoted
 from .tally import FEW, Tally
 
@@ -37,12 +38,13 @@ class ColumnGuess:
     not_number: str | None  # the first cell that stops it being a number
 
 
-def describe_columns(table: Table) -> list[ColumnGuess]:
-    return [_describe(Tally(cells, table.options)) for _, cells in table.cells.items()]
+def describe_columns(table: Table, *, progress: Progress = unwatched) -> list[ColumnGuess]:
+    columns = reported(table.cells.items(), table.cells.shape[1], progress)
+    return [_describe(Tally(cells, table.options)) for _, cells in columns]
 
 
 def _describe(column: Tally) -> ColumnGuess:
-    levels = column.spellings.drop_duplicates()
+    levels = column.levels
     kind, reason = _guess(column, len(levels))
     return ColumnGuess(
         name=column.name,
@@ -50,7 +52,7 @@ def _describe(column: Tally) -> ColumnGuess:
         reason=reason,
         missing=len(column.codes) - column.size,
         distinct=len(levels),
-        examples=levels.iloc[:5].tolist(),
+        examples=levels.array[:5].tolist(),
         levels=in_order(levels, column.decimal) if len(levels) <= MAX_LEVELS else [],
         not_number=column.not_number,
     )
@@ -97,7 +99,7 @@ def typed_column(
         return pd.Series(column.numbers[column.codes], cells.index, name=cells.name)
 
     if levels is None:
-        levels = in_order(column.spellings.drop_duplicates(), column.decimal)
+        levels = in_order(column.levels, column.decimal)
     named = pd.Series(levels, dtype="str")
     keys = category_keys(named)
     named, keys = named[~keys.duplicated()], keys.drop_duplicates()

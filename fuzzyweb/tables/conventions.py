@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from .numbers import is_missing, to_numbers
+from .numbers import is_among, is_missing, matches, to_numbers
+from .progress import Progress, reported
 from .shapes import ReadOptions, quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
 def settle(
-    cells: pd.DataFrame, options: ReadOptions, own_mark: str | None
+    cells: pd.DataFrame, options: ReadOptions, own_mark: str | None, progress: Progress
 ) -> tuple[ReadOptions, list[str]]:
     """`options` with `decimal` and `na_is_missing` decided, and notices of what was guessed.
 
@@ -21,15 +23,16 @@ def settle(
     votes = {mark: int(mark == own_mark) for mark in ".,"}
     doubtful: tuple[str, int, str] | None = None
     na_among_numbers, na_among_words = False, []
-    for name, column in cells.items():
-        values = column.drop_duplicates()
-        has_na = (values == "NA").any()
+    for name, column in reported(cells.items(), cells.shape[1], progress):
+        values = pd.Series(column.array.unique(), copy=False)
+        has_na = is_among(values, "NA").any()
         values = values[~is_missing(values, na_is_missing=True, numeric=True)]
         point = to_numbers(values, ".")
         # Only a value with a mark in it can read differently.
-        marked = values.str.contains("[.,．，]").to_numpy()
+        marked = matches(pa.array(values), "[.,．，]")
         comma = point.copy()
-        comma[marked] = to_numbers(values[marked], ",")
+        if marked.any():
+            comma[marked] = to_numbers(values[marked], ",")
         by_point, by_comma = ~np.isnan(point), ~np.isnan(comma)
         if 2 * (by_point | by_comma).sum() <= len(values):
             na_among_words += [name] if has_na and len(values) else []
@@ -37,9 +40,10 @@ def settle(
         na_among_numbers |= bool(has_na)
         votes["."] += (by_point & ~by_comma).sum()
         votes[","] += (by_comma & ~by_point).sum()
-        either = values[by_point & by_comma & (point != comma)]
-        if len(either) and not doubtful:
-            doubtful = (name, either.index[0], either.iloc[0])
+        either = by_point & by_comma & (point != comma)
+        if either.any() and not doubtful:
+            text = values.iloc[either.argmax()]
+            doubtful = (name, (column == text).idxmax(), text)
 
     notices = []
     if options.decimal is None:

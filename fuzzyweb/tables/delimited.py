@@ -17,17 +17,21 @@ import pyarrow.csv
 from fuzzyweb.errors import Refusal
 
 from .limits import check_grid
+from .progress import Progress, reported, stage
 from .shapes import PADDING, ReadOptions, Sheet, grid
 
 DELIMITERS = ",;\t|"
 SAMPLE_CHARACTERS = 30_000
 SAMPLE_ROWS = 200
+BLOCK = 1 << 24
+PIECES = 2_000_000  # quoted cells, and the runs between them, checked between reports of progress
 MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*")', re.IGNORECASE)
 QUOTED = r'"(?:[^"]++|"")*+"'
 
 
-def read_delimited(data: bytes, options: ReadOptions) -> Sheet:
+def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Sheet:
     text, encoding = _decode(data, options.encoding)
+    progress(0.15)
     if text.isascii() and not encoding.lower().startswith("utf"):
         encoding = "utf-8"  # any would do, and this is the name that people know
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
@@ -41,8 +45,17 @@ def read_delimited(data: bytes, options: ReadOptions) -> Sheet:
     if hint:
         text = text[hint.end() :]
     delimiter = options.delimiter or (hint[1] if hint else _sniff(text))
+    progress(0.2)
+    text = _with_sound_quotes(text, delimiter, stage(progress, 0.25, 0.35))
     try:
-        cells, lengths = _parse(_with_sound_quotes(text, delimiter), delimiter)
+        width = _usual_width(text, delimiter)
+        # Refuse early where we can: a line is a row unless quotes hide some line breaks.
+        check_grid(0 if '"' in text else text.count("\n"), width)
+        progress(0.35)
+        data = text.encode(errors="replace") + b"\n"
+        del text  # as large as the file, or up to four times that
+        progress(0.4)
+        cells, lengths = _parse(data, delimiter, width, stage(progress, 0.4, 1))
     except (csv.Error, pa.ArrowInvalid) as error:
         raise Refusal("A row is far too long. This does not look like a table.", "file") from error
     return Sheet("", cells, encoding, delimiter, lengths=lengths)
@@ -78,16 +91,20 @@ def _sniff(text: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _with_sound_quotes(text: str, delimiter: str) -> str:
+def _with_sound_quotes(text: str, delimiter: str, progress: Progress) -> str:
     """Arrow lets an unclosed quote swallow rows, and misses a quote that follows a space."""
     if '"' not in text:
         return text
     ends = re.escape(delimiter) + r"\n"
     if f'{delimiter} "' in text or f'{delimiter}  "' in text:
         text = re.sub(rf"(?<![^{ends}]) *+({QUOTED})", r"\1", text)
-    sound = re.match(rf'(?:[^"]++|(?<=[^{ends}])"|{QUOTED}(?= *+(?![^{ends}])))*+', text)
-    if sound and sound.end() < len(text):
-        line = text.count("\n", 0, sound.end()) + 1
+    piece = rf'[^"]++|(?<=[^{ends}])"|{QUOTED}(?= *+(?![^{ends}]))'
+    sound, checked = re.compile(f"(?:{piece}){{1,{PIECES}}}+"), 0
+    while found := sound.match(text, checked):
+        progress(checked / len(text))
+        checked = found.end()
+    if checked < len(text):
+        line = text.count("\n", 0, checked) + 1
         raise Refusal(
             f"A quotation mark opens a cell on line {line} but does not close it. "
             "Remove the mark, or add one at the end of the cell.",
@@ -96,18 +113,16 @@ def _with_sound_quotes(text: str, delimiter: str) -> str:
     return text
 
 
-def _split(text: str, delimiter: str, rows: int) -> list[list[str]]:
-    return list(islice(csv.reader(StringIO(text), delimiter=delimiter), rows))
+def _usual_width(text: str, delimiter: str) -> int:
+    sample = csv.reader(StringIO(text[: 40 * SAMPLE_CHARACTERS]), delimiter=delimiter)
+    usual = Counter(len(row) for row in islice(sample, SAMPLE_ROWS) if row).most_common(1)
+    return usual[0][0] if usual else 1
 
 
-def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
-    """The grid and each row's length. Arrow reads the rows of the usual length; we the rest."""
-    sample = _split(text[: 40 * SAMPLE_CHARACTERS], delimiter, SAMPLE_ROWS)
-    usual = Counter(len(row) for row in sample if row).most_common(1)
-    width = usual[0][0] if usual else 1
-    # Refuse early where we can: a line is a row unless quotes hide some line breaks.
-    check_grid(0 if '"' in text else text.count("\n"), width)
-
+def _parse(
+    data: bytes, delimiter: str, width: int, progress: Progress
+) -> tuple[pd.DataFrame, pd.Series]:
+    """The grid and each row's length. Arrow reads the rows of the usual `width`; we the rest."""
     odd: dict[int, str] = {}
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
@@ -115,10 +130,10 @@ def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
         return "skip"
 
     names = [str(at) for at in range(width)]
-    table = pa.csv.read_csv(
-        pa.BufferReader(text.encode(errors="replace") + b"\n"),
+    reader = pa.csv.open_csv(
+        pa.BufferReader(data),
         # Rows are numbered only without threads. A row must fit in a block.
-        pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
+        pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK),
         pa.csv.ParseOptions(
             delimiter=delimiter,
             newlines_in_values=True,
@@ -127,9 +142,14 @@ def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
         ),
         pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
     )
+    batches = []
+    for batch in reported(reader, len(data) // BLOCK + 1, stage(progress, 0, 0.7)):
+        batches.append(batch)
+        check_grid(sum(map(len, batches)) + len(odd), width)
+    table = pa.Table.from_batches(batches, reader.schema)
     columns = table.columns
     lengths = np.full(len(table) + len(odd), width)
-    rows = [_split(line, delimiter, 1)[0] for line in odd.values()]
+    rows = [next(csv.reader(StringIO(line), delimiter=delimiter)) for line in odd.values()]
     lengths[list(odd)] = [len(row) for row in rows]
     check_grid(len(lengths), lengths.max())
     if odd:
@@ -139,5 +159,5 @@ def _parse(text: str, delimiter: str) -> tuple[pd.DataFrame, pd.Series]:
         for at, column in enumerate(columns):
             rest = pa.array([row[at] if at < len(row) else "" for row in rows], column.type)
             columns[at] = pa.chunked_array([*column.chunks, rest]).take(order)
-    cells = grid(columns)
+    cells = grid(reported(columns, len(columns), stage(progress, 0.7, 1)))
     return cells, pd.Series(lengths, cells.index)

@@ -17,14 +17,14 @@ NOTE = re.compile(r"(notes?|sources?)\b|[*†#©`]", re.I)
 
 def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, list[str]]:
     """The table's named cells, the number of its header row, and notices of what was changed."""
-    filled = sheet.cells != ""
+    filled = sheet.filled
     rows = sheet.cells.index[filled.any(axis=1)]
     subject = f"Sheet “{sheet.name}”" if sheet.name else "The file"
     if rows.empty:
         raise Refusal(f"{subject} is empty.", "file")
     notices = []
     if header_row is None:
-        header_row = _find_header(sheet.cells.loc[rows[:SPARE_ROWS]])
+        header_row = _find_header(_excerpt(sheet.cells, rows[:SPARE_ROWS]))
         if look_like_numbers(sheet.cells.loc[header_row]).mean() > 0.5:
             notices.append(
                 f"Row {header_row} was read as the header, but holds numbers. "
@@ -48,8 +48,19 @@ def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, li
 
     header = header[(header != "") | filled.any()]
     names, renamed = _names(header)
-    cells = sheet.cells[header.index].loc[rows].set_axis(names, axis=1)
+    cells = _rows(sheet.cells, rows)[header.index].set_axis(names, axis=1)
     return cells, header_row, notices + (renamed if header_row else [])
+
+
+def _rows(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+    """A run of rows with no gap is sliced, which copies nothing."""
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    return cells.loc[rows[0] : rows[-1]] if unbroken else cells.loc[rows]
+
+
+def _excerpt(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+    """A few rows as one block of objects, on which pandas does not loop over the columns."""
+    return pd.DataFrame(_rows(cells, rows).to_numpy(object), rows, cells.columns, dtype=object)
 
 
 def _find_header(top: pd.DataFrame) -> int:
@@ -74,9 +85,9 @@ def _find_header(top: pd.DataFrame) -> int:
 def _not_data(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
     """A row of units at the top, and totals and notes at the foot."""
     found = {}
-    if _is_units(cells.loc[rows[:SPARE_ROWS]]):
+    if _is_units(_excerpt(cells, rows[:SPARE_ROWS])):
         found[rows[0]] = "a row of units"
-    foot = cells.loc[rows[-SPARE_ROWS:]]
+    foot = _excerpt(cells, rows[-SPARE_ROWS:])
     wide = (foot != "").sum(axis=1).median() > 1
     gaps = foot.index[1:][np.diff(foot.index) > 1]
     for row in foot.index[:0:-1]:

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from .numbers import SPREADSHEET_ERRORS
+from .numbers import SPREADSHEET_ERRORS, all_plain, is_among
+from .progress import Progress, reported
 from .shapes import ReadOptions, Sheet, quoted
 from .tally import Tally
 
@@ -32,12 +33,14 @@ def text_notices(cells: pd.DataFrame, sheet: Sheet, options: ReadOptions) -> lis
     return notices
 
 
-def column_notices(cells: pd.DataFrame, options: ReadOptions) -> list[str]:
+def column_notices(cells: pd.DataFrame, options: ReadOptions, progress: Progress) -> list[str]:
     notices = []
-    for name, texts in cells.items():
+    for name, texts in reported(cells.items(), cells.shape[1], progress):
+        if all_plain(texts, options.decimal or "."):  # far quicker than a tally of measurements
+            continue
         column, subject = Tally(texts, options), f"Column {quoted(name)}"
-        errors = column.texts[column.texts.isin(SPREADSHEET_ERRORS)]
-        if len(errors):
+        if (is_error := is_among(column.texts, *SPREADSHEET_ERRORS)).any():
+            errors = column.texts[is_error]
             notices.append(
                 f"{subject} has spreadsheet errors, such as {errors.iloc[0]} in row "
                 f"{errors.index[0]}. They count as missing."
@@ -56,18 +59,18 @@ def column_notices(cells: pd.DataFrame, options: ReadOptions) -> list[str]:
 
 def _spelling_notices(column: Tally, subject: str) -> list[str]:
     notices = []
-    merged = column.values[column.values != column.spellings]
-    if len(merged):
+    if len(column.levels) < len(column.values):
+        merged = column.values[column.values != column.spellings]
         row = merged.index[0]
         notices.append(
             f"{subject} has spellings that differ only in case or spacing: {quoted(merged[row])} "
             f"in row {row} counts as {quoted(column.spellings[row])}."
         )
-    levels = column.spellings.drop_duplicates()
-    twins = levels[levels.str.endswith(".") & levels.str.removesuffix(".").isin(levels)]
-    if len(twins):
+    rows = dict(zip(column.levels.tolist(), column.levels.index, strict=True))
+    twin = next((level for level in rows if level.endswith(".") and level[:-1] in rows), None)
+    if twin:
         notices.append(
-            f"{subject} has both {quoted(twins.iloc[0][:-1])} and, in row {twins.index[0]}, "
-            f"{quoted(twins.iloc[0])}. They count as two categories."
+            f"{subject} has both {quoted(twin[:-1])} and, in row {rows[twin]}, "
+            f"{quoted(twin)}. They count as two categories."
         )
     return notices

@@ -1,6 +1,6 @@
 """The one number rule, and the spellings of a missing cell."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -20,11 +20,34 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+PLAIN = {".": r"-?\d+(?:\.\d+)?", ",": r"-?\d+"}  # these Arrow can cast as they stand
 
 
 def to_numbers(texts: pd.Series, decimal: str) -> np.ndarray:
     """Each text as a float, or NaN where it is not a finite number."""
     text = pa.array(texts, pa.large_string())
+    numbers = np.full(len(text), np.nan)
+    plain = matches(text, f"^{PLAIN[decimal]}$")
+    if plain.any():
+        numbers[plain] = text.filter(plain).cast(pa.float64())
+    rest = ~plain  # of which only those with a digit need the slower rule
+    if rest.any():
+        rest[rest] = matches(text.filter(rest), r"\p{Nd}")
+    if rest.any():
+        numbers[rest] = _by_the_whole_rule(text.filter(rest), decimal)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def all_plain(texts: pd.Series, decimal: str) -> bool:
+    """Whether every text is empty or a number with no ornament."""
+    return bool(matches(pa.array(texts), f"^(?:{PLAIN[decimal]})?$").all())
+
+
+def matches(text: pa.Array, pattern: str) -> np.ndarray:
+    return np.array(pc.match_substring_regex(text, pattern), dtype=bool)
+
+
+def _by_the_whole_rule(text: pa.Array, decimal: str) -> np.ndarray:
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Full-width digits and no-break spaces become plain. Superscripts must not: 10² is not 102.
         text = pc.replace_substring_regex(text, r"\p{No}", "x")
@@ -35,8 +58,7 @@ def to_numbers(texts: pd.Series, decimal: str) -> np.ndarray:
     if pc.any(pc.match_substring_regex(text, ornament)).as_py():  # matching is far cheaper
         text = pc.replace_substring_regex(text, ornament, "")
     text = pc.replace_substring(pc.replace_substring(text, "−", "-"), ",", ".")
-    numbers = np.asarray(pc.divide(text.cast(pa.float64()), pc.if_else(percent, 100.0, 1.0)))
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return np.asarray(pc.divide(text.cast(pa.float64()), pc.if_else(percent, 100.0, 1.0)))
 
 
 def look_like_numbers(texts: pd.Series) -> np.ndarray:
@@ -52,6 +74,16 @@ def parse_number(text: str, decimal: str | None = None) -> float | None:
     return None if np.isnan(number) else float(number)
 
 
-def is_missing(texts: pd.Series, na_is_missing: bool | None, numeric: bool = False) -> pd.Series:
-    marks = MISSING + (["NA"] if na_is_missing else [])
-    return texts.isin(marks + MISSING_AMONG_NUMBERS if numeric else marks)
+def is_missing(texts: pd.Series, na_is_missing: bool | None, numeric: bool = False) -> np.ndarray:
+    marks = MISSING + (["NA"] if na_is_missing else []) + (MISSING_AMONG_NUMBERS if numeric else [])
+    return is_among(texts, *marks)
+
+
+def is_among(texts: pd.Series, *marks: str) -> np.ndarray:
+    """`Series.isin`, less a cost for each call that tells over thousands of columns."""
+    return np.asarray(pc.is_in(pa.array(texts, pa.large_string()), _as_array(marks)))
+
+
+@cache
+def _as_array(marks: tuple[str, ...]) -> pa.Array:
+    return pa.array(marks, pa.large_string())

@@ -10,6 +10,7 @@ from .delimited import read_delimited
 from .layout import lay_out
 from .limits import check_bytes, check_rows
 from .notices import column_notices, text_notices
+from .progress import Progress, stage, unwatched
 from .shapes import ReadOptions, Sheet, Table
 from .workbooks import Workbook, is_workbook
 
@@ -19,16 +20,18 @@ MAX_NOTICES = 20
 
 def read_sheets(data: bytes, options: ReadOptions = DETECT) -> list[Sheet]:
     """The raw grid of each visible sheet that holds something, or of `options.sheet` alone."""
-    return list(_open(data, options)[1])
+    return list(_open(data, options, unwatched)[1])
 
 
-def read_table(data: bytes, options: ReadOptions = DETECT) -> Table:
+def read_table(
+    data: bytes, options: ReadOptions = DETECT, *, progress: Progress = unwatched
+) -> Table:
     """The table in `options.sheet`, or else in the first sheet that is more than a cover page."""
-    names, sheets = _open(data, options)
+    names, sheets = _open(data, options, stage(progress, 0, 0.5))
     sheet = next(sheets)
     if _is_cover(sheet):
         sheet = next((other for other in sheets if not _is_cover(other)), sheet)
-    table = table_from_sheet(sheet, options)
+    table = _table(sheet, options, stage(progress, 0.5, 1))
     notices = table.notices
     if len(names) > 1 and options.sheet is None:
         others = ", ".join(f"“{name}”" for name in names if name != sheet.name)
@@ -37,8 +40,13 @@ def read_table(data: bytes, options: ReadOptions = DETECT) -> Table:
 
 
 def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
+    return _table(sheet, options, unwatched)
+
+
+def _table(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
     cells, header_row, notices = lay_out(sheet, options.header_row)
     check_rows(len(cells))
+    progress(0.1)
     notices = text_notices(cells, sheet, options) + notices
     options = replace(
         options,
@@ -47,29 +55,33 @@ def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
         sheet=sheet.name or None,
         header_row=header_row,
     )
-    options, guesses = settle(cells, options, sheet.decimal)
-    notices = guesses + notices + column_notices(cells, options)
+    options, guesses = settle(cells, options, sheet.decimal, stage(progress, 0.1, 0.6))
+    notices = guesses + notices + column_notices(cells, options, stage(progress, 0.6, 1))
     if len(notices) > MAX_NOTICES:
         notices[MAX_NOTICES - 1 :] = [f"There are {len(notices) - MAX_NOTICES + 1} more notices."]
     return Table(cells, options, [sheet.name] if sheet.name else [], notices)
 
 
-def _open(data: bytes, options: ReadOptions) -> tuple[list[str], Iterator[Sheet]]:
+def _open(
+    data: bytes, options: ReadOptions, progress: Progress
+) -> tuple[list[str], Iterator[Sheet]]:
     """The names of a workbook's sheets, and at least one sheet."""
     check_bytes(len(data), "The file is")
     if not data:
         raise Refusal("The file is empty.", "file")
     if not is_workbook(data):
-        return [], iter([read_delimited(data, options)])
-    book = Workbook(data)
-    return book.names, _filled_sheets(book, options)
+        return [], iter([read_delimited(data, options, progress)])
+    book = Workbook(data, stage(progress, 0, 0.3))
+    return book.names, _filled_sheets(book, options, stage(progress, 0.3, 1))
 
 
-def _filled_sheets(book: Workbook, options: ReadOptions) -> Iterator[Sheet]:
+def _filled_sheets(book: Workbook, options: ReadOptions, progress: Progress) -> Iterator[Sheet]:
     found = False
-    for name in [options.sheet] if options.sheet else book.visible:
-        sheet = book.sheet(name, options.decimal)
-        if (sheet.cells != "").any(axis=None):
+    names = [options.sheet] if options.sheet else book.visible
+    for at, name in enumerate(names):
+        part = stage(progress, at / len(names), (at + 1) / len(names))
+        sheet = book.sheet(name, options.decimal, part)
+        if sheet.filled.any(axis=None):
             found = True
             yield sheet
     if not found:
@@ -78,4 +90,4 @@ def _filled_sheets(book: Workbook, options: ReadOptions) -> Iterator[Sheet]:
 
 
 def _is_cover(sheet: Sheet) -> bool:
-    return bool(((sheet.cells != "").sum(axis=1) > 1).sum() < 2)
+    return bool((sheet.filled.sum(axis=1) > 1).sum() < 2)

@@ -1,7 +1,10 @@
 """What the reader takes and gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -45,6 +48,14 @@ class Sheet:
     # A text file's rows may differ in length, which padding them into a grid would hide.
     lengths: pd.Series | None = None
 
+    @cached_property
+    def filled(self) -> pd.DataFrame:
+        """Which cells hold something. It is one block, so work along its rows is quick."""
+        columns = (pc.binary_length(pa.array(cells)) for _, cells in self.cells.items())
+        block = np.array([np.asarray(lengths) > 0 for lengths in columns], dtype=bool)
+        block = block.reshape(self.cells.shape[::-1])
+        return pd.DataFrame(block.T, self.cells.index, self.cells.columns, copy=False)
+
     def place(self, row: int, column: int) -> str:
         if not self.name:
             return f"row {row}, column {column + 1}"
@@ -65,7 +76,7 @@ class Table:
     notices: list[str] = field(default_factory=list)
 
 
-def grid(columns: list[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
+def grid(columns: Iterable[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
     """Columns of text as the cells of a `Sheet`."""
     trimmed = (pc.utf8_trim(column, PADDING) for column in columns)
     cells = pd.DataFrame(

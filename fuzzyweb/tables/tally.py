@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .categories import usual_spellings
-from .numbers import is_missing, look_like_numbers, to_numbers
+from .numbers import is_missing, look_like_numbers, matches, to_numbers
 from .shapes import ReadOptions, quoted
 
 FEW = 10  # values: fewer prove nothing by being all different, and can serve as categories
@@ -21,19 +22,22 @@ class Tally:
 
     def __init__(self, cells: pd.Series, options: ReadOptions) -> None:
         self.name, self.decimal = str(cells.name), options.decimal or "."
-        self.codes, texts = pd.factorize(cells.astype("str").fillna(""))
+        self.codes, texts = cells.array.astype("str", copy=False).fillna("").factorize()
         # Codes are given in order of appearance, so their running maximum rises at each new one.
         first = np.diff(np.maximum.accumulate(self.codes), prepend=-1) > 0
-        self.texts = pd.Series(texts, cells.index[first])
+        self.texts = pd.Series(texts, cells.index.to_numpy()[first], copy=False)
         self.counts = np.bincount(self.codes)
         self.numbers = to_numbers(self.texts, self.decimal)
         is_number = ~np.isnan(self.numbers)
-        no_number = is_missing(self.texts, options.na_is_missing, numeric=True).to_numpy()
-        self.strays = self.texts[~is_number & ~no_number]
-        self.numeric = self.strays.empty and is_number.any()
-        self.present = ~is_missing(self.texts, options.na_is_missing, self.numeric).to_numpy()
-        self.values = self.texts[self.present]
+        no_number = is_missing(self.texts, options.na_is_missing, numeric=True)
+        self.stray = ~is_number & ~no_number
+        self.numeric = is_number.any() and not self.stray.any()
+        self.present = is_number if self.numeric else ~is_missing(self.texts, options.na_is_missing)
         self.size = int(self.counts[self.present].sum())
+
+    @cached_property
+    def values(self) -> pd.Series:
+        return self.texts if self.present.all() else self.texts[self.present]
 
     @property
     def mostly_numeric(self) -> bool:
@@ -45,20 +49,28 @@ class Tally:
             return self.values
         return usual_spellings(self.values, self.counts[self.present])
 
-    @property
+    @cached_property
+    def levels(self) -> pd.Series:
+        return self.values if self.spellings is self.values else self.spellings.drop_duplicates()
+
+    @cached_property
     def not_number(self) -> str | None:
-        if self.strays.empty:
+        if not self.stray.any():
             return None
-        return f"row {self.strays.index[0]} holds {quoted(self.strays.iloc[0])}"
+        first = self.stray.argmax()
+        return f"row {self.texts.index[first]} holds {quoted(self.texts.iloc[first])}"
 
     @property
     def has_units(self) -> bool:
         """Whether the values are many numbers, all with one unit, such as "39.1 mm"."""
-        if len(self.values) <= FEW or not self.strays.str.match(r"-?\d").all():
+        if len(self.values) <= FEW:
             return False
-        units = self.strays.str.replace(r"^-?[\d.,]+ ?", "", regex=True)
+        strays = self.texts[self.stray]
+        if not strays.str.match(r"-?\d").all():
+            return False
+        units = strays.str.replace(r"^-?[\d.,]+ ?", "", regex=True)
         return units.nunique() == 1 and bool(re.fullmatch(r"\D+\d?", units.iloc[0]))
 
     def share(self, pattern: str) -> float:
-        matches = self.values.str.fullmatch(pattern).to_numpy()
-        return self.counts[self.present][matches].sum() / self.size
+        found = matches(pa.array(self.texts), f"^(?:{pattern})$")
+        return self.counts[self.present & found].sum() / self.size

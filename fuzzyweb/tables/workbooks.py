@@ -15,6 +15,7 @@ import python_calamine as calamine
 from fuzzyweb.errors import Refusal
 
 from .limits import MAX_CELLS, check_bytes, check_grid
+from .progress import Progress, reported, stage
 from .shapes import Sheet, grid
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -24,6 +25,7 @@ LOCKED = "The workbook is protected by a password. Save a copy without one."
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 # A cell takes calamine 32 bytes, and a workbook within the size limit fills fewer than this.
 MAX_SHEET_CELLS = MAX_CELLS // 10
+BLOCK = 1 << 24
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,12 +35,13 @@ def is_workbook(data: bytes) -> bool:
 class Workbook:
     """Reads a sheet only when it is asked for."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, progress: Progress) -> None:
         if data.startswith(COMPOUND_FILE) and ENCRYPTED in data:
             raise Refusal(LOCKED, "file")
+        # Progress is reported out here, or an error that cancels would be taken for damage.
+        for share in _check_archive(data) if data.startswith(ZIP) else ():
+            progress(share)
         with _refusing_damage():
-            if data.startswith(ZIP):
-                _check_archive(data)
             self._book = calamine.CalamineWorkbook.from_filelike(BytesIO(data))
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
@@ -46,7 +49,7 @@ class Workbook:
         self.names = [sheet.name for sheet in sheets]
         self.visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
 
-    def sheet(self, name: str, decimal: str | None) -> Sheet:
+    def sheet(self, name: str, decimal: str | None, progress: Progress) -> Sheet:
         if name not in self.names:
             known = ", ".join(f"“{name}”" for name in self.names)
             raise Refusal(f"The workbook has no sheet “{name}”. It has {known}.", "file")
@@ -54,12 +57,17 @@ class Workbook:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             check_grid(last_row + 1, last_column + 1, MAX_SHEET_CELLS)
+        progress(0.3)
+        with _refusing_damage():
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        progress(0.4)
         decimal = decimal or "."
         fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
         columns = [
             pa.array([_text(cell, decimal) for cell in column], pa.large_string())
-            for column in zip(*rows, strict=True)
+            for column in reported(
+                zip(*rows, strict=True), last_column + 1, stage(progress, 0.4, 1)
+            )
         ]
         return Sheet(name, grid(columns), decimal=decimal if fractions else None)
 
@@ -79,18 +87,28 @@ def _text(cell: object, decimal: str) -> str:
     return str(cell)
 
 
-def _check_archive(data: bytes) -> None:
-    """Calamine allots a sheet's whole rectangle at once, and aborts the process if it cannot."""
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        check_bytes(sum(part.file_size for part in archive.infolist()), "The workbook unpacks to")
-        for name in archive.namelist():
-            if "worksheets/" not in name:
+def _check_archive(data: bytes) -> Iterator[float]:
+    """Calamine allots a sheet's whole rectangle at once, and aborts the process if it cannot.
+
+    Yields the share checked.
+    """
+    with _refusing_damage(), zipfile.ZipFile(BytesIO(data)) as archive:
+        size, done = sum(part.file_size for part in archive.infolist()), 0
+        check_bytes(size, "The workbook unpacks to")
+        for part in archive.infolist():
+            if "worksheets/" not in part.filename:
                 continue
-            last_row, letters = 0, set()
-            for cell in FILLED_CELL.finditer(archive.read(name)):
-                letters.add(cell[1])
-                last_row = max(last_row, int(cell[2]))
-            last_column = max(map(_column_number, letters), default=0)
+            last_row = last_column = 0
+            with archive.open(part) as xml:
+                tag = b""  # the last of a block, which may be cut short
+                while block := xml.read(BLOCK):
+                    done, block = done + len(block), tag + block
+                    tag = block[max(block.rfind(b"<"), 0) :]
+                    cells = FILLED_CELL.findall(block)
+                    letters, rows = {cell[0] for cell in cells}, {cell[1] for cell in cells}
+                    last_row = max([last_row, *map(int, rows)])
+                    last_column = max([last_column, *map(_column_number, letters)])
+                    yield done / size
             check_grid(last_row, last_column, MAX_SHEET_CELLS)
 
 
