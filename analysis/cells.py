@@ -93,7 +93,7 @@ def profile(cells: pd.Series, column: Column, options: ReadOptions) -> dict[str,
 def settings_of(column: Mapping[str, Any]) -> Column:
     """What a run must copy to read the column in the same way for ever."""
     kept = {"name", "type", "role", "missing_codes", "log", "terms"}
-    kept |= {"levels"} if column["type"] == "ordinal" else set()
+    kept |= {"levels"} if column["type"] in ("ordinal", "nominal") else set()
     least = {"profile": {"min": column["profile"].get("min")}}
     return {key: value for key, value in column.items() if key in kept} | least
 

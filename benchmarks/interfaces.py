@@ -11,6 +11,7 @@ from collections.abc import Callable
 from http.cookiejar import CookieJar
 from itertools import combinations
 from pathlib import Path
+from subprocess import check_output
 from time import perf_counter
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, build_opener
@@ -61,6 +62,16 @@ def settled(site: Site, address: str) -> dict:
     return until(ended, 600)
 
 
+def peak_memory(site: Site, queue: str) -> Times:
+    """The greatest of this queue's processes so far. Linux only."""
+    command = ["pgrep", "--pgroup", str(site.process.pid), "--full", f"worker {queue}"]
+    states = (
+        Path(f"/proc/{pid}/status").read_text() for pid in check_output(command, text=True).split()
+    )
+    peak = max(int(re.findall(r"VmHWM:\s+(\d+)", state)[0]) for state in states)
+    return {"The worker's peak memory, in MB": peak / 1e6}  # `report` multiplies by a thousand
+
+
 def panel_of(site: Site, browser: Browser, experts: int) -> Times:
     rng = np.random.default_rng(experts)
     matrices = simulate(rng.normal(0, 0.7, 10), experts, rng)
@@ -74,7 +85,9 @@ def panel_of(site: Site, browser: Browser, experts: int) -> Times:
     file = "\n".join(["expert,a,b,value", *lines]).encode()
     timed(times, "REST: import", site.call, "POST", f"{study}/imports/", file=file)
     settled(site, f"{study}/ranking/")
-    timed(times, "REST: ranking run", finish, site, study, "ranking")
+    run = timed(times, "REST: ranking run", finish, site, study, "ranking")
+    for kind in ("pdf", "xlsx"):
+        timed(times, f"REST: `report.{kind}`", site.call, "GET", f"runs/{run['id']}/report.{kind}")
     timed(times, "Page: ranking, first view", browser.open, f"{study}/ranking/")
     timed(times, "Page: panel", browser.open, f"{study}/panel/")
     timed(times, "Page: overview", browser.open, f"{study}/")
@@ -83,7 +96,7 @@ def panel_of(site: Site, browser: Browser, experts: int) -> Times:
     [pair] = re.findall(r'id="cell-([\d-]+)', browser.open(f"{link}matrix/"))[:1]
     timed(times, "Page: save an answer", browser.open, f"{link}compare/{pair}/", answer="0:Equal")
     settled(site, f"{study}/ranking/")
-    return times
+    return times | peak_memory(site, "rankings")
 
 
 def table_of(site: Site, browser: Browser, rows: int) -> Times:
@@ -105,9 +118,10 @@ def table_of(site: Site, browser: Browser, rows: int) -> Times:
         times, "REST: the same run", finish, site, study, "clustering", dataset=dataset, k=4
     )
     timed(times, "REST: choosing k too", finish, site, study, "clustering", dataset=dataset)
+    timed(times, "REST: similar cases", finish, site, study, "similarity", dataset=dataset)
     timed(times, "Page: report, first view", browser.open, f"runs/{run['id']}/")
     timed(times, "REST: `rows.csv`", site.call, "GET", f"runs/{run['id']}/rows.csv")
-    return times
+    return times | peak_memory(site, "analyses")
 
 
 def report(title: str, results: dict[int, Times]) -> None:

@@ -26,7 +26,10 @@ class ColumnName(serializers.CharField):
 
 
 class DatasetParams(Strict):
-    """A field whose style is `primary` is shown on the form; the rest fold under Options."""
+    """A field whose style is `primary` is shown on the form; the rest fold under Options.
+
+    One whose style lists `methods` is shown only while one of those is chosen.
+    """
 
     dataset = serializers.UUIDField(style={"primary": True})
     ranking = serializers.UUIDField(
@@ -109,6 +112,8 @@ def freeze_features(
         for field in ("columns", "weights"):
             for name in (name for name in unfit if name in (params[field] or ())):
                 raise Refusal(f"“{name}” {unusable}.", field)
+        if len(unfit) == len(columns):
+            raise Refusal(f"Every feature {unusable}.", "columns")
         columns = [column for column in columns if column["name"] not in unfit]
         run.notices = [f"Left out, as it {unusable}: {quoted(unfit)}."] * (not params["weights"])
     hierarchy = Hierarchy.of(run.study)

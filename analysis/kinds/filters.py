@@ -54,13 +54,16 @@ def _comparable(
     if sign in ORDERS and (len(wanted) > 1 or column["type"] == "nominal"):
         raise Refusal(f"{sign} compares a column that has an order with one value.", "filter")
     if column["type"] in ("number", "fuzzy"):
-        targets = [number for text in wanted if (number := parse_number(text)) is not None]
+        terms = cells.terms_of(column) if column["type"] == "fuzzy" else []
+        peaks = {name_key(term.name): term.peak for term in terms}
+        read = (peaks.get(name_key(text), parse_number(text)) for text in wanted)
+        targets = [number for number in read if number is not None]
         if len(targets) < len(wanted):
-            raise Refusal(f"“{name}” must be compared with a number.", "filter")
-        fuzzy = column["type"] == "fuzzy"
-        return typical_values(
-            values, cells.terms_of(column)
-        ) if fuzzy else values.to_numpy(), targets
+            problem = (
+                f"“{name}” must be compared with a number, and each condition given by itself."
+            )
+            raise Refusal(problem, "filter")
+        return typical_values(values, terms) if terms else values.to_numpy(), targets
     places = {name_key(level): place for place, level in enumerate(values.cat.categories)}
     for text in (text for text in wanted if name_key(text) not in places):
         known = quoted(values.cat.categories)

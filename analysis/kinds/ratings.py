@@ -8,7 +8,6 @@ import pandas as pd
 from analysis.cells import Column
 from analysis.methods.terms import Term, triangles
 from elicitation.values import read_numbers
-from fuzzyweb.errors import Refusal
 from fuzzyweb.text import loose_key
 
 TOP = 10
@@ -51,11 +50,16 @@ def ratings_of(
             return TOP - triples[:, ::-1], False
     else:
         triples = np.repeat(column.to_numpy(float)[:, None], 3, axis=1)
-    for at in np.flatnonzero(triples[:, 0] <= 0 if cost else triples[:, 0] < 0)[:1]:
-        need = "A cost must be above 0" if cost else "A rating cannot be negative"
-        row = column.index[at]
-        raise Refusal(f"{need}, and row {row} of “{column.name}” holds {column.iloc[at]}.")
+    if needs_shift(triples, cost=cost):
+        return (
+            np.nanmax(triples) - triples[:, ::-1] if cost else triples - np.nanmin(triples)
+        ), False
     return triples, cost
+
+
+def needs_shift(values: np.ndarray, *, cost: bool) -> bool:
+    """Ratios mean nothing below 0, or of a cost of 0. Such a column counts from its worst value."""
+    return bool(np.any(values <= 0 if cost else values < 0))
 
 
 def _triple(text: str) -> tuple[float, ...] | None:

@@ -17,7 +17,7 @@ from analysis.reports import charts, sources
 from analysis.reports.blocks import Block, Chart, Column, Finding, Heading, Method, Table
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import counted, listed
+from fuzzyweb.text import counted, listed, quoted
 
 Result = dict[str, Any]
 
@@ -78,6 +78,10 @@ def compute(run: Run, progress: Progress) -> Outcome:
     }
     similarity = pd.Series(scores, frame.index[places]).reindex(frame.index, fill_value=1.0)
     notices = [f"“{name}” played no part: {reason}." for name, reason in measure.unused_.items()]
+    if constant := [name for name, column in frame.items() if column.nunique() == 1]:
+        notices.append(
+            f"Every row is the same in {quoted(constant)}, which raises every similarity."
+        )
     return Outcome(result, notices, similarity.to_frame("similarity"))
 
 

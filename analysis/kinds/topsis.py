@@ -8,7 +8,7 @@ from analysis.kinds.feature_report import data_sentence, feature_blocks
 from analysis.kinds.features import ColumnName, DatasetParams, freeze_features
 from analysis.kinds.frames import Data, row_label
 from analysis.kinds.kind import Kind, Outcome, View
-from analysis.kinds.ratings import can_rate, ratings_of
+from analysis.kinds.ratings import can_rate, needs_shift, ratings_of
 from analysis.methods.topsis import fuzzy_topsis
 from analysis.models import Run
 from analysis.reports import charts, sources
@@ -16,7 +16,7 @@ from analysis.reports.blocks import Block, Chart, Column, Finding, Heading, Meth
 from analysis.services.columns import find_column
 from elicitation.ahp import ranks
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import counted, listed
+from fuzzyweb.text import counted, listed, quoted
 
 LISTED_ROWS = 1_000
 CHARTED_ROWS = 15
@@ -44,7 +44,8 @@ def compute(run: Run, progress: Progress) -> Outcome:
     features, costs = run.inputs["features"], run.params["costs"]
     progress(0.1, "Loading the columns")
     data = Data(run)
-    frame, terms = data.features(), data.terms(data.weights)
+    frame = pd.DataFrame({name: data.column(name) for name in data.weights})
+    terms = data.terms(frame)
     rated = [
         ratings_of(column, terms.get(name), cost=name in costs) for name, column in frame.items()
     ]
@@ -59,21 +60,32 @@ def compute(run: Run, progress: Progress) -> Outcome:
     rows.loc[known, "rank"] = ranks(closeness[known]).astype(int)
 
     best = rows[known].sort_values("rank", kind="stable").head(LISTED_ROWS)
+    counts = pd.Series((~np.isnan(ratings[..., 1])).sum(axis=1), frame.index)
     listing = zip(data.show(best.index), best["rank"], best["closeness"], strict=True)
     result = {
         "features": features,
         "selection": run.inputs["selection"],
         "ranked": int(known.sum()),
         "rows": [
-            {"row": row["row"], "name": row["name"], "rank": int(rank), "closeness": float(value)}
+            {
+                "row": row["row"],
+                "name": row["name"],
+                "rank": int(rank),
+                "closeness": float(value),
+                "rated": int(counts[row["row"]]),
+            }
             for row, rank, value in listing
         ],
     }
-    gaps = int((np.isnan(ratings).any(axis=(1, 2)) & known).sum())
-    notices = [f"{counted(gaps, 'row')} had missing cells, and were rated on the rest."] * bool(
-        gaps
-    )
-    notices += [f"{counted(int((~known).sum()), 'row')} had no rating at all."] * (not known.all())
+    numbers = frame.select_dtypes("number")
+    shifted = [n for n in numbers if needs_shift(numbers[n].to_numpy(), cost=n in costs)]
+    notices = []
+    if shifted:
+        notices.append(f"Counted from the worst value, for reaching 0 or below: {quoted(shifted)}.")
+    if gaps := int(counts.between(1, len(features) - 1).sum()):
+        notices.append(f"Rows with missing cells, which were rated on their other cells: {gaps:,}.")
+    if blank := int((counts == 0).sum()):
+        notices.append(f"Rows with no rating at all, which are not ranked: {blank:,}.")
     return Outcome(result, notices, rows)
 
 
@@ -92,7 +104,7 @@ def report(run: Run, view: View) -> list[Block]:
         "spread evenly over the same range."
     )
     return [
-        _finding(labels, count, view),
+        _finding(labels, count, len(run.result["features"]), view),
         Chart(
             "best",
             "The best rows",
@@ -114,7 +126,7 @@ def report(run: Run, view: View) -> list[Block]:
     ]
 
 
-def _finding(labels: dict[str, dict], count: int, view: View) -> Finding:
+def _finding(labels: dict[str, dict], count: int, columns: int, view: View) -> Finding:
     if view.public or count < 2:
         return Finding(
             f"{counted(count, 'row')} could be ranked.", ["They are not shown here."] * view.public
@@ -122,6 +134,13 @@ def _finding(labels: dict[str, dict], count: int, view: View) -> Finding:
     (first, best), (second, next_best) = list(labels.items())[:2]
     if len(tied := [label for label, row in labels.items() if row["rank"] == 1]) > 1:
         return Finding(f"{listed(tied, 4)} tie for first place of {count:,}.", weak=True)
+    if best["rated"] < columns:
+        caution = (
+            f"It has only {best['rated']} of the {columns} ratings; the rest are assumed alike."
+        )
+        return Finding(
+            f"{first} may be the best of {count:,}, ahead of {second}.", [caution], weak=True
+        )
     narrow = next_best["closeness"] > (1 - NARROW_LEAD) * best["closeness"]
     detail = f"Its closeness is {best['closeness']:.3f}, against {next_best['closeness']:.3f} for {second}."
     return Finding(

@@ -29,8 +29,8 @@ def bars(profile: dict[str, Any], start: float = 0, width: float = 100) -> str:
 
 def summary(profile: dict[str, Any]) -> str:
     if "median" in profile:
-        figures = in_own_units([profile[key] for key in ("min", "median", "max")])
-        return f"From {figures[0]} to {figures[2]}, median {figures[1]}."
+        figures = (in_own_units([profile[key]])[0] for key in ("min", "max", "median"))
+        return "From {} to {}, median {}.".format(*figures)
     counted = sorted(
         zip(profile.get("counts", []), profile.get("levels", []), strict=True), reverse=True
     )

@@ -32,6 +32,8 @@ class RunForm(forms.Form):
         for name, field in self.declared.items():
             self.fields[name] = made = self._field(name, field)
             made.label, made.help_text, made.required = field.label, field.help_text or "", False
+            if methods := field.style.get("methods"):
+                made.widget.attrs["data-methods"] = " ".join(methods)
             if made.initial is None and field.default is not serializers.empty:
                 made.initial = field.default() if callable(field.default) else field.default
             elif isinstance(field, serializers.ChoiceField) and not field.required:

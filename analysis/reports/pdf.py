@@ -14,7 +14,7 @@ TEMPLATE = Path(__file__).with_name("report.typ")
 MOST_ROWS, MOST_COLUMNS = 120, 40
 LINE = 124  # characters of a table's type, across the page
 PADDING = 3.2  # the same, between columns
-WRAPPED = 24  # text beyond this may wrap
+WRAPPED = 44  # text beyond this may wrap
 
 
 def render(document: Document) -> bytes:

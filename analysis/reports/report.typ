@@ -59,8 +59,8 @@
       caption("Figure", item.title)
       layout(space => {
         let picture = image.with(bytes(item.svg), format: "svg", alt: item.title)
-        let tall = measure(picture(width: 15cm)).height > 21cm
-        if tall { picture(height: 21cm) } else { picture(width: 15cm) }
+        let tall = measure(picture(width: 15cm)).height > 18cm
+        if tall { picture(height: 18cm) } else { picture(width: 15cm) }
       })
       note(item.note)
     })

@@ -1,6 +1,6 @@
 """A dataset's columns: their types and settings, and the criteria that they stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict
@@ -27,12 +27,15 @@ from fuzzyweb.text import quoted
 MEANING = ("missing_codes", "type", "levels", "terms", "log")
 
 
-def first_columns(dataset: Dataset, table: Table) -> list[Column]:
+def first_columns(
+    dataset: Dataset, table: Table, progress: Callable[[float], None]
+) -> list[Column]:
     """The reader's guesses, with what the analyst chose before wherever that still fits."""
     hierarchy = Hierarchy.of(dataset.study)
     earlier = {column["name"]: column for column in dataset.columns}
     columns = []
-    for found in describe_columns(table):
+    for found in describe_columns(table, progress=lambda share: progress(share / 2)):
+        progress((1 + len(columns) / table.cells.shape[1]) / 2)
         before, text = earlier.get(found.name, {}), table.cells[found.name]
         column: Column = asdict(found) | {"role": before.get("role", "feature"), "chosen": {}}
         column |= {"link": before["link"]} if "link" in before else {}

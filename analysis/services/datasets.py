@@ -58,12 +58,16 @@ def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
 
 
 def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
-    progress(0.1, "Reading the file")
     with default_storage.open(dataset.original) as file:
-        table = read_table(file.read(), ReadOptions(**dataset.options))
-    progress(0.6, "Looking at the columns")
-    columns = first_columns(dataset, table)
-    progress(0.8, "Storing the table")
+        table = read_table(
+            file.read(),
+            ReadOptions(**dataset.options),
+            progress=lambda share: progress(0.6 * share, "Reading the file"),
+        )
+    columns = first_columns(
+        dataset, table, lambda share: progress(0.6 + 0.3 * share, "Looking at the columns")
+    )
+    progress(0.9, "Storing the table")
     head = table.cells.head(PREVIEW_ROWS)
     return {
         "cells": storage.save_frame(f"{dataset.folder}/cells.parquet", table.cells),

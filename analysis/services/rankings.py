@@ -82,7 +82,9 @@ def erase(expert: Expert) -> None:
 
     rankings = expert.study.runs.filter(kind="ranking").exclude(UNSTARTED)
     for run in rankings.select_for_update():
-        if erase_from(run, str(expert.pk)) or run.pending:
-            if run.pending:  # its worker may hold a copy, and must store nothing
+        # A worker may hold a copy, even of inputs that it has not stored yet, and must store nothing.
+        if erase_from(run, str(expert.pk)) or (run.pending and not run.inputs):
+            if run.pending:
                 run.status, run.finished_at = Status.CANCELLED, timezone.now()
+                schedule(expert.study)
             run.save()

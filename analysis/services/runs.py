@@ -8,14 +8,15 @@ from django.db.models import QuerySet
 
 from analysis import storage
 from analysis.kinds import KINDS
+from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.models import Run
-from analysis.services.rankings import latest
+from analysis.services.rankings import latest, newest_attempt
 from elicitation.models import Study
 from elicitation.models.expert import new_token
 from fuzzyweb import __version__
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.jobs.queues import enqueue
+from fuzzyweb.jobs.queues import LONGEST_WAIT, enqueue, wait_for
 from fuzzyweb.jobs.worker import Progress
 from fuzzyweb.text import counted, tidy
 
@@ -51,6 +52,8 @@ def repeat_run(run: Run) -> Run:
     """The same again, on today's answers and data."""
     params = dict(run.params)
     if params.get("ranking"):
+        if updating := newest_attempt(run.study):
+            wait_for(updating, LONGEST_WAIT)  # or this would be out of date from the start
         cited = run.ranking
         current = latest(run.study) if cited is None or cited.outdated else cited
         if current is None:
@@ -77,6 +80,8 @@ def set_shared(run: Run, *, shared: bool) -> None:
     """Sharing again keeps the link. After it is revoked, the next one is new."""
     if shared and run.status != Status.DONE:
         raise Refusal("Only a finished run has a report to share.")
+    if shared and run.dataset_id and run.inputs["data"]["kept"] < SMALLEST_GROUP:
+        raise Refusal(f"A report on fewer than {SMALLEST_GROUP} rows cannot be shared.")
     run.share_token = (run.share_token or new_token()) if shared else None
     run.save(update_fields=["share_token"])
 

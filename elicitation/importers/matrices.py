@@ -17,7 +17,7 @@ from fuzzyweb.text import loose_key
 NOBODY = re.compile(r"|criteri(a|on)|factors?|items?|goal|matrix|alternatives?|(sheet|tabelle)\d+")
 TITLE = re.compile(r"ahp|survey|matrix|comparison|pairwise|^source")
 WORKING = re.compile(
-    r"sum|total|weight|priorit|eigen|geo|mean|average|rank|lambda|consisten|(cr|ci|gm|w)$"
+    r"sum|total|weight|priorit|eigen|geo|mean|average|rank|lambda|consisten|remark|notes?$|comment|(cr|ci|gm|w)$"
 )
 ONE = re.compile(r"(?i)$|-$|\(?1([.,]0+)?($|[,; ])|e")
 EXPERT_PREFIX = re.compile(r"^(expert|respondent|name)\s*:\s*", re.IGNORECASE)

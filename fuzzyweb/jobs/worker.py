@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.apps import apps
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -49,27 +49,29 @@ def work(job: Job) -> None:
     heartbeat = Heartbeat(job)
     heartbeat.start()
     try:
-        fields = _outcome(job, heartbeat.report)
-        heartbeat.ours.update(**fields, step="", finished_at=timezone.now())
-    except Abandoned:
-        pass
+        if error := _perform(job, heartbeat):
+            heartbeat.finish(status=Status.FAILED, error=error)
     finally:
         heartbeat.stop()
 
 
-def _outcome(job: Job, progress: Progress) -> dict[str, Any]:
+def _perform(job: Job, heartbeat: "Heartbeat") -> str | None:
+    """Returns what to tell the user, if it failed."""
     try:
-        return {**import_string(job.performer)(job, progress), "status": Status.DONE, "progress": 1}
-    except (Abandoned, DatabaseError):
-        raise  # after a database fault the row stays running, so the sweeper retries it
+        fields = import_string(job.performer)(job, heartbeat.report)
+        heartbeat.finish(**fields, status=Status.DONE, progress=1)
+    except Abandoned:
+        pass
+    except (OperationalError, InterfaceError):
+        raise  # the database is away: the row stays running, so the sweeper tries it again
     except Refusal as refusal:
-        error = str(refusal)
+        return str(refusal)
     except MemoryError:
-        error = "The server ran out of memory. Try fewer rows or columns."
+        return "The server ran out of memory. Try fewer rows or columns."
     except Exception:
         log.exception("%s %s failed", job._meta.model_name, job.pk)
-        error = f"A fault in fuzzyweb stopped this. The server's log has it under {job.pk}."
-    return {"status": Status.FAILED, "error": error}
+        return f"A fault in fuzzyweb stopped this. The server's log has it under {job.pk}."
+    return None
 
 
 class Heartbeat(threading.Thread):
@@ -95,6 +97,9 @@ class Heartbeat(threading.Thread):
                 log.warning("A heartbeat was not stored: %s", error)
                 connection.close()
         connection.close()
+
+    def finish(self, **fields: Any) -> None:
+        self.ours.update(**fields, step="", finished_at=timezone.now())
 
     def stop(self) -> None:
         self.stopping.set()

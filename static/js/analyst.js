@@ -49,3 +49,16 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.querySelector("select[name=dataset]")?.addEventListener("change", ({ target }) => {
   location.search = new URLSearchParams({ dataset: target.value });
 });
+
+// An option shows only with the methods that have a use for it.
+const method = document.querySelector("select[name=method]");
+
+function showMethodsOptions() {
+  for (const option of document.querySelectorAll("[data-methods]")) {
+    option.disabled = !option.dataset.methods.split(" ").includes(method.value);
+    option.closest(".field").hidden = option.disabled;
+  }
+}
+
+method?.addEventListener("input", showMethodsOptions);
+showMethodsOptions();

@@ -75,15 +75,15 @@ def test_latex_is_escaped():
 
 
 def test_a_shared_ranking_names_no_expert_or_small_group_and_can_be_revoked(api, client, study):
-    for number in range(6):
-        respond_flat(
-            study, f"Secret{number}", [2 + number, 3, 1], group="Many" if number else "Lone"
-        )
+    for number in range(11):
+        group = "Lone" if number == 0 else "Many" if number > 5 else "Cover"
+        respond_flat(study, f"Secret{number}", [2 + number, 3, 1], group=group)
     ranking = ranking_of(study)
     link = share(api, ranking.pk)
     shown = everything_at(client, link)
     assert "Cost leads" in shown
-    assert "Many (5)" in shown
+    # With both large groups, the lone expert's weights would follow by subtraction.
+    assert ("Many (5)" in shown) != ("Cover (5)" in shown)
     assert not any(word in shown for word in ("Secret", "Lone", "Panellist"))
     assert "K_l" not in text_of(client.get(link, {"steps": "Secret1"}))
     for private in ("experts.csv", "experts-chart.svg", "without-each.xlsx"):

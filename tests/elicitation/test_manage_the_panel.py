@@ -1,9 +1,6 @@
 import json
-import socket
-from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.test import Client
 from django.urls import reverse
 from pytest import approx
@@ -12,24 +9,13 @@ from analysis.models import Run
 from elicitation.services.experts import add_experts
 from fuzzyweb.errors import Refusal
 from tests.helpers import Visitor, drain, ranking_of, respond_flat, text_of, weights_of
-
-
-class Inbox(list):
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
-        if address.startswith("nobody@"):
-            return "550 No such user"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        self.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
+from tests.site.running import free_port
+from tests.smtp import mail_server
 
 
 @pytest.fixture
 def smtp_port(settings):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        settings.EMAIL_PORT = probe.getsockname()[1]
+    settings.EMAIL_PORT = free_port()
     settings.EMAIL_HOST, settings.SENDS_EMAIL = "127.0.0.1", True
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     return settings.EMAIL_PORT
@@ -37,10 +23,8 @@ def smtp_port(settings):
 
 @pytest.fixture
 def inbox(smtp_port):
-    controller = Controller(Inbox(), hostname="127.0.0.1", port=smtp_port)
-    controller.start()
-    yield controller.handler
-    controller.stop()
+    with mail_server(smtp_port) as received:
+        yield received
 
 
 def mail(api, study, kind):

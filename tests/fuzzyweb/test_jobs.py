@@ -1,14 +1,18 @@
 """The row is the truth. tests/site shows the same with real processes."""
 
+import threading
+from contextlib import suppress
 from datetime import timedelta
+from queue import Empty
 
 import pytest
 from django.utils import timezone
+from kombu import Connection
 
 from analysis.models import Run
 from analysis.services import runs
 from fuzzyweb.errors import Refusal
-from fuzzyweb.jobs import queues, sweeper, worker
+from fuzzyweb.jobs import folder_broker, queues, sweeper, worker
 
 
 @pytest.fixture
@@ -123,3 +127,29 @@ def test_health_is_200_and_names_queues_without_a_worker(client, db):
     reply = client.get("/healthz")
     assert reply.status_code == 200
     assert (reply.json()["broker"], reply.json()["worker"]) == ("ok", "down")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_result_that_cannot_be_stored_fails_at_once(job, performing):
+    performing(lambda job, progress: {"result": {"x": float("nan")}})
+    worker.work(job)
+    assert now_of(job).status == "failed"
+
+
+def test_the_embedded_broker_never_shows_half_a_message(tmp_path):
+    folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(tmp_path))
+
+    def channel():
+        return Connection(transport=folder_broker.Transport, transport_options=folders).channel()
+
+    def send():
+        sender = channel()
+        for number in range(300):
+            sender._put("queue", {"number": number})
+
+    sending, reader, received = threading.Thread(target=send), channel(), []
+    sending.start()
+    while sending.is_alive() or any(tmp_path.glob("*.msg")):
+        with suppress(Empty):
+            received.append(reader._get("queue")["number"])
+    assert sorted(received) == list(range(300))

@@ -3,15 +3,20 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.chromium import on_path
-from tests.site.running import Site, own_database
+from tests.site.running import Site, free_port, own_database
+from tests.smtp import mail_server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with own_database() as database, Site(tmp_path_factory.mktemp("site"), database) as running:
-        yield running
+    port = free_port()
+    with own_database() as database, mail_server(port) as inbox:
+        environment = database | {"EMAIL_URL": f"smtp://127.0.0.1:{port}"}
+        with Site(tmp_path_factory.mktemp("site"), environment) as running:
+            running.inbox = inbox
+            yield running
     assert "Traceback" not in (running.home / "site.log").read_text()
 
 

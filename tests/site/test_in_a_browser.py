@@ -92,11 +92,13 @@ def test_the_penguins_report_and_every_analysts_page_at_both_widths(analyst, che
     addresses.append(analyst.url)
     analyst.get_by_label("Number of clusters").fill("3")
     analyst.get_by_text("Options").click()
+    expect(analyst.get_by_label("Fuzziness (m)")).to_be_visible()
+    expect(analyst.get_by_label("Linkage")).to_be_hidden()
     analyst.get_by_label("Compare with").select_option("species")
     press(analyst, "Find groups")
     expect(analyst.locator(".finding")).to_contain_text(re.compile(r"3 real groups.*in 9\d%", re.S))
     with analyst.expect_download() as download:
-        follow(analyst, "Download rows.csv")
+        follow(analyst, "rows.csv")
     assert len(download.value.path().read_text().splitlines()) == 345
 
     tabs = ("", "criteria/", "panel/", "ranking/", "data/", "analyses/", "settings/", "import/")
@@ -213,3 +215,45 @@ def test_the_rest_api_is_browsable(site, device):
     page = device()
     page.goto(f"{site.url}/api/v1/docs/")
     expect(page.get_by_text("/api/v1/studies/{id}/runs/").first).to_be_visible()
+
+
+def test_a_term_is_dragged_on_its_histogram_and_used_to_find_similar_cases(analyst, check_page):
+    new_study(analyst, "Terms")
+    upload_table(analyst, EXAMPLES / "penguins.csv")
+    analyst.get_by_label("Type of body_mass_g").select_option("Fuzzy")
+    press(analyst, "Save the columns")
+    dataset = analyst.url
+    follow(analyst, "body_mass_g")
+    check_page(analyst)
+    curve, centre = analyst.locator("polyline").nth(1), analyst.get_by_label("Centre").nth(1)
+    before, handle = curve.get_attribute("points"), analyst.locator("circle").nth(2)
+    handle.drag_to(analyst.locator(".tick").nth(2))  # the middle of 2,700 to 6,300 g
+    expect(curve).not_to_have_attribute("points", before)
+    press(analyst, "Save")
+    assert float(centre.input_value()) == pytest.approx(4_500, abs=30)
+
+    analyst.goto(dataset)
+    follow(analyst, "Find similar cases")
+    analyst.get_by_label("Like which row?").fill("200")
+    press(analyst, "Find similar cases")
+    expect(analyst.locator(".headline")).to_contain_text("is the most like row 200")
+    check_page(analyst)
+
+
+def test_a_table_is_copied_and_a_report_shared(site, analyst, device, check_page):
+    study = site.call("POST", "studies/", {"name": "Shared"})["id"]
+    site.call("POST", f"studies/{study}/imports/", file=(EXAMPLES / "aids_panel.csv").read_bytes())
+    analyst.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    analyst.goto(f"{site.url}/studies/{study}/ranking/")
+    follow(analyst, "Copy LaTeX of Ranked criteria")
+    expect(analyst.get_by_text("Copied")).to_be_visible()
+    assert r"1 & Exposure risk & 26.0\%" in analyst.evaluate("navigator.clipboard.readText()")
+
+    press(analyst, "Share")
+    reader = device(phone=True)
+    reader.goto(analyst.get_by_role("textbox", name="the shared link").input_value())
+    expect(reader.locator("#methods-chart .on-narrow svg")).to_be_visible()
+    assert "Expert 1" not in reader.content()
+    check_page(reader)
+    press(analyst, "Revoke the link")
+    assert reader.reload().status == 404

@@ -74,6 +74,14 @@ def test_twenty_experts_at_once_are_all_ranked_in_very_few_runs(site):
     assert site.call("GET", f"{study}/runs/")["count"] <= 2
 
 
+def test_the_worker_sends_invitations(site):
+    study = new_study(site, criteria=["A", "B"])
+    expert = site.call("POST", f"{study}/experts/", {"name": "P1", "email": "p1@example.org"})
+    site.call("POST", f"{study}/mailings/", {"kind": "invitation"})
+    [message] = until(lambda: site.inbox)
+    assert expert["link"] in message.get_content()
+
+
 def test_a_long_analysis_holds_up_no_ranking_and_can_be_cancelled(site):
     study = new_study(site, criteria=["A", "B"])
     run = slow_run(site, study)

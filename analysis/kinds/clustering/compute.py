@@ -83,6 +83,7 @@ def _profiles(found: methods.Clustering, data: Data, time: str | None, progress:
     for place, name in enumerate(names):
         progress(0.85 + 0.15 * place / len(names), "Describing every column")
         column = as_plain(data.column(name), data.terms([name])).rename(name)
+        column = _flag_as_category(column)
         profiles |= methods.profiles(column.to_frame(), found.labels, found.k)
         used = name in data.weights
         p, test = (
@@ -97,6 +98,16 @@ def _profiles(found: methods.Clustering, data: Data, time: str | None, progress:
             "test": test if p is not None else "",
         }
     return profiles
+
+
+def _flag_as_category(column: pd.Series) -> pd.Series:
+    """A number with two values, such as 0 and 1, is counted: its median would say nothing."""
+    if (
+        column.dtype != float
+        or not (column.isin([column.min(), column.max()]) | column.isna()).all()
+    ):
+        return column
+    return column.astype("category").cat.rename_categories(lambda number: f"{number:.15g}")
 
 
 def _particular_rows(found: methods.Clustering, data: Data, index: pd.Index) -> Entry:

@@ -26,6 +26,7 @@ METHODS = {
     "hierarchical": ("Hierarchical", ("linkage", "threshold", *measures.NAMES)),
     "indiscernibility": ("Rough-set indiscernibility", ("threshold", *measures.NAMES)),
 }
+PARTICULAR = {name for _, own in METHODS.values() for name in own}
 
 
 class ClusteringParams(measures.MeasureParams):
@@ -71,9 +72,17 @@ class ClusteringParams(measures.MeasureParams):
     )
     threshold = Number(
         **OPTIONAL,
-        min_value=0,
-        help_text="For the last two methods, instead of k: rows closer than this belong together.",
+        min_value=1e-9,
+        help_text="Instead of a number of clusters: rows closer than this belong together.",
     )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name in PARTICULAR:
+            fields[name].style["methods"] = [
+                key for key, (_, own) in METHODS.items() if name in own
+            ]
+        return fields
 
     def validate_m(self, m: float | None) -> float | None:
         if m is not None and m <= 1:
@@ -82,7 +91,7 @@ class ClusteringParams(measures.MeasureParams):
 
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
         name, own = METHODS[params["method"]]
-        for field in {field for _, fields in METHODS.values() for field in fields} - set(own):
+        for field in sorted(PARTICULAR - set(own)):
             if params[field] is not None:
                 raise serializers.ValidationError({field: f"{name} has no use for this."})
         if bool(params["time"]) != bool(params["event"]):

@@ -32,6 +32,7 @@ def traits(result: Result, cluster: int) -> list[str]:
                 own["shares"], profile["overall"]["shares"], profile["levels"], strict=True
             )
             share, usual, level = max(shares, key=lambda each: each[0] - each[1])
+            level = {"0": "no", "1": "yes"}[level] if profile["levels"] == ["0", "1"] else level
             trait = (
                 FLAGS[level.lower()].format(name) if level.lower() in FLAGS else f"{name}: {level}"
             )

@@ -27,15 +27,8 @@ def check_coverage(weighing: Weighing) -> list[str]:
         if not len(group.seats) and group.of_alternatives:
             unscored.append(subject)
         elif not len(group.seats):
-            raise Refusal(
-                ": ".join(
-                    [
-                        f"No expert who has submitted has weighed everything under “{subject}”",
-                        *links[:1],
-                    ]
-                )
-                + "."
-            )
+            need = links[0] if links else "someone must answer that part, by their link"
+            raise Refusal(f"No submitted response gives weights under “{subject}”: {need}.")
     if len(notices) > MOST_NOTICES:
         notices[MOST_NOTICES:] = [f"{len(notices) - MOST_NOTICES:,} more groups have such gaps."]
     if unscored:

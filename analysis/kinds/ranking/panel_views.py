@@ -59,6 +59,7 @@ def describe(weighing: ahp.Weighing, jackknife: Jackknife, table: str, seed: int
         "consistent_only": part("Consistent", consistent)
         if 0 < consistent.sum() < counts.sum()
         else None,
+        "inconsistent": int(counts.sum() - consistent.sum()),
         "groups": [part(name, counts & (groups == name)) for name, _ in named],
         "camps": [part(f"Camp {number}", camp == number) for number in range(1, camp.max() + 1)],
         "consensus": _consensus(weighing, seed),

@@ -20,7 +20,7 @@ def erase_from(run: Run, expert_id: str) -> bool:
         result["experts"] = [e for e in result["experts"] if e["id"] != expert_id]
         # A part of the panel can be small enough to be little more than this expert.
         result["groups"] = [part for part in result["groups"] if part["name"] != group]
-        result["camps"], result["consistent_only"] = [], None
+        result["camps"], result["consistent_only"] = None, None
     run.notices = list(dict.fromkeys([*run.notices, ERASED]))
     return True
 

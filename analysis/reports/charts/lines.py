@@ -43,7 +43,7 @@ def lines(
                 "mark": {"type": "line", "interpolate": "step-after" if steps else "linear"},
                 "encoding": {
                     "x": quantity("x", titles[0], digits[0], width),
-                    "y": quantity("y", titles[1], digits[1], width),
+                    "y": quantity("y", titles[1], digits[1], width, zero=steps),
                     **series(list(paths), width, strokeDash=DASHES),
                     **TIP,
                 },

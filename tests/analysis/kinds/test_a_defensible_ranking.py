@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from django.urls import reverse
@@ -73,8 +75,8 @@ def test_the_smallest_change_that_changes_the_winner(pages, make_study):
     merits = judgements("XY", [3], under="A") + judgements("XY", [1 / 4], under="B")
     respond(study, "P1", judgements("AB", [3]) + merits)
     # X and Y are level where 0.75w + 0.2(1 − w) = 0.5.
-    assert "from 75.0% to 54.5%, past which Y wins" in dashboard(pages, study).replace(
-        "from 25.0% to 45.5%", "from 75.0% to 54.5%"
+    assert re.search(
+        "from (75.0% to 54.5|25.0% to 45.5)%, past which Y wins", dashboard(pages, study)
     )
     winner = ranking_of(study).result["alternatives"][0]
     assert winner["by_criterion"] == approx({"A": 0.75 * 0.75, "B": 0.25 * 0.2})

@@ -68,10 +68,15 @@ def test_a_column_of_plain_categories_is_left_out_or_refused(api, study):
     )
 
 
-@pytest.mark.parametrize(("value", "costs"), [(-1, []), (0, ["x"])])
-def test_a_value_that_cannot_be_rated_is_named(api, study, value, costs):
-    dataset = upload(api, study, "datasets", f"x,y\n5,1\n{value},2\n").json()
-    assert (
-        f"row 2 of “x” holds {value}"
-        in run(api, study, "topsis", dataset=dataset["id"], costs=costs)["error"]
-    )
+@pytest.mark.parametrize(("costs", "order"), [([], [1, 3, 2]), (["x"], [2, 3, 1])])
+def test_a_column_that_reaches_below_zero_counts_from_its_worst(api, study, costs, order):
+    dataset = upload(api, study, "datasets", "x,y\n5,1\n-1,1\n0,1\n").json()
+    done = run(api, study, "topsis", dataset=dataset["id"], costs=costs)
+    assert [row["row"] for row in done["result"]["rows"]] == order
+    assert "“x”" in done["notices"][0]
+
+
+def test_a_winner_with_gaps_is_not_called_the_best(api, pages, study):
+    dataset = upload(api, study, "datasets", "x,y\n5,7\n2,6\n,9\n").json()
+    done = run(api, study, "topsis", dataset=dataset["id"])
+    assert "Row 3 may be the best of 3" in text_of(pages.get(reverse("run", args=[done["id"]])))

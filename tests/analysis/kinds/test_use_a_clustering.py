@@ -52,6 +52,7 @@ def test_every_method_finds_two_plain_groups_and_assigns_new_rows(api, cluster, 
         "predictions"
     ]
     assert (young["value"], old["value"]) == (2, 1)
+    assert "taken as missing: “pipe”" in old["because"]
     assert sum(young["memberships"].values()) == approx(1)
 
 
@@ -70,6 +71,7 @@ def test_the_clinical_table_tests_only_the_columns_that_were_not_used(api, pages
     profiles, heights = done["result"]["profiles"], PATIENTS["height"]
     assert [profiles[name]["p"] for name in FEATURES] == [None] * 3
     assert profiles["height"]["p"] == approx(stats.kruskal(heights[ill], heights[~ill]).pvalue)
+    assert (profiles["status"]["levels"], profiles["status"]["test"]) == (["1", "2"], "chi-squared")
     assert "70 (100%)" in report(pages, done)
     table = sheets(api.get(f"/api/v1/runs/{done['id']}/report.xlsx"))["profiles"]
     assert ["height", "median", heights[ill].median()] in [row[:3] for row in table]
@@ -138,6 +140,4 @@ def test_two_runs_are_compared_on_the_rows_that_they_share(api, pages, cluster):
     assert (found["rows"], found["ari"]) == ((PATIENTS["height"] >= 170).sum(), 1)
     address = reverse("compare-runs", args=[whole["id"]])
     assert "much the same groups" in text_of(pages.get(address))
-    assert pages.get(address, {"with": part["id"], "file": "crossing.csv"}).content.startswith(
-        b"First run,"
-    )
+    assert b"First run," in pages.get(address, {"with": part["id"], "file": "crossing.csv"}).content

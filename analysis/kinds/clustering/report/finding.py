@@ -5,6 +5,7 @@ from analysis.reports.blocks import Finding
 
 FEW_ROWS = 100
 STABLE, SHAKY = 0.85, 0.6
+WIDE_GAP, TELLING = 0.2, 0.5
 MATCHING, RELATED = 0.5, 0.1
 VERDICTS = {
     "real": "Real groups",
@@ -34,6 +35,11 @@ def finding(result: Result, label: str | None) -> Finding:
     return Finding(headline, details + advice, weak=not real)
 
 
+def _others_agree(result: Result, column: str) -> bool:
+    """Whether the clusters are about more than that column, for explaining another as well."""
+    return any(share >= TELLING for name, share in result["explained"].items() if name != column)
+
+
 def _against_label(external: Result, label: str | None) -> str:
     """Accuracy alone flatters where one class is most of the rows, so the words go by the ARI."""
     if external["ari"] >= MATCHING:
@@ -46,9 +52,10 @@ def _against_label(external: Result, label: str | None) -> str:
 def _verdict(result: Result) -> list[str]:
     """The headline, the evidence, and what to do next."""
     k, column, verdict = result["k"], result["restates"], result["verdict"]
+    indices = result["indices"]
     scores = (
-        f"On a scale where 1 is perfectly separate, they score {result['indices']['silhouette']:.2f}, "
-        f"and groups in the same data shuffled score {result['indices']['shuffled_silhouette']:.2f}."
+        f"On a scale where 1 is perfectly separate, they score {indices['silhouette']:.2f}, "
+        f"and groups in the same data shuffled score {indices['shuffled_silhouette']:.2f}."
     )
     if result["collapsed"]:
         return [
@@ -66,11 +73,17 @@ def _verdict(result: Result) -> list[str]:
             f"These {k} groups merely restate one column, {result['features'][0]['column']}.",
             "It is the only one used. Add others to look for more.",
         ]
-    if column and verdict != "real":
+    if column and verdict != "real" and not _others_agree(result, column):
         return [
             f"These {k} groups merely restate one column, {column}.",
             f"There are no real clusters beyond what it says. {scores}",
             f"Next, leave {column} out, or filter the rows to cluster within one of its groups.",
+        ]
+    if verdict == "none" and indices["silhouette"] - indices["shuffled_silhouette"] >= WIDE_GAP:
+        return [
+            f"These {k} groups look well apart, but the test cannot rule out chance.",
+            f"{scores} But the shuffled scores vary too much to be sure.",
+            "Next, see whether another method finds the same groups.",
         ]
     if verdict == "none":
         return [

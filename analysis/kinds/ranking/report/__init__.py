@@ -11,20 +11,22 @@ from analysis.kinds.ranking.report import (
     steps,
     weights,
 )
-from analysis.kinds.ranking.report.finding import Result, finding
+from analysis.kinds.ranking.report.finding import finding
+from analysis.kinds.ranking.report.privacy import pseudonymised
 from analysis.models import Run
 from analysis.reports.blocks import Block
 
-APPENDED_MATRICES = 12
+APPENDED_EXPERTS, APPENDED_MATRICES = 12, 60
 
 
 def report(run: Run, view: View) -> list[Block]:
     assert run.result
-    result = _pseudonymised(run.result) if view.anonymous else run.result
+    result = pseudonymised(run.result) if view.anonymous else run.result
     if view.steps:
         return list(steps.of_one(run, result, view.steps))
     matrices = sum(len(expert["consistency"]) for expert in result["experts"])
     with_steps = view.complete and not view.public and matrices <= APPENDED_MATRICES
+    with_steps = with_steps and len(result["experts"]) <= APPENDED_EXPERTS
     return [
         finding(result),
         *weights.blocks(result),
@@ -37,10 +39,3 @@ def report(run: Run, view: View) -> list[Block]:
         method.method(run, result),
         *(steps.appendix(run, result) if with_steps else []),
     ]
-
-
-def _pseudonymised(result: Result) -> Result:
-    """Numbered by their random ids, so that the numbers do not follow the panel's list."""
-    in_order = sorted(result["experts"], key=lambda expert: expert["id"])
-    renamed = [e | {"name": f"Panellist {n}", "group": ""} for n, e in enumerate(in_order, 1)]
-    return result | {"experts": renamed}

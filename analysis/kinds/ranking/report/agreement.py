@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.kinds.kind import SMALLEST_GROUP, View, plain
+from analysis.kinds.kind import View, plain
 from analysis.kinds.ranking.report.finding import Result, agreement
+from analysis.kinds.ranking.report.privacy import large_parts
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
 from elicitation.ahp.disputes import FEWEST_EXPERTS
@@ -17,7 +18,7 @@ def blocks(result: Result, view: View) -> Iterator[Block]:
         return
     consensus, criteria = result["consensus"], [c["name"] for c in result["criteria"]]
     yield Heading("Do the experts agree?")
-    yield Text(f"{agreement(consensus)} {_camps_sentence(result)}")
+    yield Text(f"{agreement(consensus)} {_camps_sentence(result, view)}".strip())
     yield Table(
         "consensus",
         "Agreement against chance",
@@ -29,7 +30,7 @@ def blocks(result: Result, view: View) -> Iterator[Block]:
         f"Over the {consensus['experts']:,} who weighed every criterion. Chance is the same with each "
         "expert’s criteria shuffled; S* is high even then. Agreement is claimed only at p ≤ 0.001.",
     )
-    yield _heat_map(result["experts"], criteria[:MOST_CRITERIA])
+    yield _heat_map(result["experts"], criteria)
     if disputes := result["disputes"]:
         nested = len({dispute["under"] for dispute in disputes}) > 1
         yield Table(
@@ -45,13 +46,17 @@ def blocks(result: Result, view: View) -> Iterator[Block]:
             private=True,
         )
     for slug, title in (("camps", "Weights by camp"), ("groups", "Weights by expert group")):
-        # A small group's weights are nearly its members' own.
-        parts = [p for p in result[slug] if not view.anonymous or p["experts"] >= SMALLEST_GROUP]
+        parts = result[slug] or []
+        parts = large_parts(parts, result["rounds"][-1]["experts"]) if view.anonymous else parts
         if parts:
             yield from _parts(slug, title, parts, criteria)
 
 
-def _camps_sentence(result: Result) -> str:
+def _camps_sentence(result: Result, view: View) -> str:
+    if result["camps"] is None:  # they went when an expert was erased
+        return ""
+    if view.anonymous and result["camps"]:
+        return f"They fall into {in_words(len(result['camps']))} camps."
     if camps := result["camps"]:
         favourites = (max(camp["weights"], key=lambda n: camp["weights"][n] or 0) for camp in camps)
         leads = "; ".join(f"camp {at} puts {name} first" for at, name in enumerate(favourites, 1))
@@ -63,6 +68,8 @@ def _camps_sentence(result: Result) -> str:
 
 def _heat_map(experts: list[Result], criteria: list[str]) -> Chart:
     """The like-minded side by side. A large panel is averaged in bands, so that it stays legible."""
+    first = f" of the first {MOST_CRITERIA} criteria" * (len(criteria) > MOST_CRITERIA)
+    criteria = criteria[:MOST_CRITERIA]
     weights = np.array(
         [[expert["weights"][name] for name in criteria] for expert in experts], float
     )
@@ -77,7 +84,7 @@ def _heat_map(experts: list[Result], criteria: list[str]) -> Chart:
         rows = {f"Band {n} ({len(band):,})": known[band].mean(axis=0).tolist() for n, band in bands}
         note = "Each band is the mean of the number of experts in brackets."
     design = charts.heat_map(rows, criteria, "", ".0%")
-    note = f"Middle weights, with like-minded experts together. {note}".strip()
+    note = f"Middle weights{first}, with like-minded experts together. {note}".strip()
     return Chart("experts-chart", "Experts and criteria", design, note, private=True)
 
 

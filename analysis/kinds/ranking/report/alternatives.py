@@ -15,7 +15,10 @@ def blocks(result: Result) -> Iterator[Block]:
         yield Heading("Alternatives")
         yield from ranked("alternatives", "Alternative", alternatives)
         yield from _breakdown(alternatives, [criterion["name"] for criterion in result["criteria"]])
-        yield from _sensitivity(result["sensitivity"], [a["name"] for a in alternatives])
+        if len(alternatives) > 1 and alternatives[1]["rank"] == 1:
+            yield Text("There is no single winner, so there is none that a weight could change.")
+        else:
+            yield from _sensitivity(result["sensitivity"], [a["name"] for a in alternatives])
 
 
 def _breakdown(alternatives: list[Result], criteria: list[str]) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from analysis.kinds.ranking.report.finding import Result
+from analysis.kinds.ranking.report.weights import OPEN_ROWS
 from analysis.reports.blocks import Block, Column, Heading, Table
 from elicitation.ahp import ACCEPTABLE_CR
 
@@ -38,6 +39,7 @@ def blocks(result: Result) -> Iterator[Block]:
         ],
         "A consistency ratio (CR) up to 0.10 is usually accepted. Only redundant answers can "
         "conflict, so with none there is no CR.",
+        folded=sum(len(expert["consistency"]) for expert in experts) > OPEN_ROWS,
         private=True,
     )
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from analysis.reports.blocks import Finding
-from elicitation.ahp import ACCEPTABLE_CR
 from fuzzyweb.text import in_words, listed
 
 Result = dict[str, Any]
@@ -14,16 +13,18 @@ SUGGESTIVE_P = 0.05
 
 def finding(result: Result) -> Finding:
     criteria, count = result["criteria"], result["rounds"][-1]["experts"]
-    details = [f"{criteria[0]['name']} has {criteria[0]['weight']:.0%} of the weight."]
+    tied = sum(criterion["rank"] == 1 for criterion in criteria) > 1
+    details = [
+        f"{'Each' if tied else criteria[0]['name']} has {criteria[0]['weight']:.0%} of the weight."
+    ]
     if result["alternatives"]:
         details.append(f"Among the alternatives, {_lead(result['alternatives'], count)}")
     if count > 1:
         details.append(agreement(result["consensus"]))
-    if inconsistent := sum((expert["cr"] or 0) > ACCEPTABLE_CR for expert in result["experts"]):
+    if inconsistent := result["inconsistent"]:
         who = f"{in_words(inconsistent).capitalize()} of the {in_words(count)}"
-        details.append(
-            f"{who if count > 1 else 'The expert'} gave answers that conflict (CR above 0.10)."
-        )
+        who = who if inconsistent < count else "Every expert" if count > 1 else "The expert"
+        details.append(f"{who} gave answers that conflict (CR above 0.10).")
     first = (criteria if len(criteria) > 1 else result["alternatives"] or criteria)[0]
     return Finding(headline(result), details, weak=bool(first["not_clearly_above"]))
 
@@ -37,8 +38,9 @@ def agreement(consensus: Result) -> str:
     if consensus["p"] is None:
         return "Whether the experts agree cannot be tested on these answers."
     if consensus["agree"]:
+        if consensus["kendall_w"] < 0.3:
+            return "The experts agree only slightly, though by more than chance."
         strength = "closely" if consensus["kendall_w"] >= 0.7 else "in part"
-        strength = "only slightly" if consensus["kendall_w"] < 0.3 else strength
         return f"The experts agree {strength}, and by more than chance."
     if consensus["p"] <= SUGGESTIVE_P:
         return (
@@ -56,7 +58,8 @@ def _lead(ranked: list[Result], experts: int) -> str:
     if not rivals:
         return f"{leader['name']} leads, clearly above all the rest."
     if leader["interval"] is None:
-        return f"{leader['name']} leads, but that rests on a lone expert, so it cannot be tested."
+        why = "that rests on a lone expert" if experts == 1 else "only one expert answered its part"
+        return f"{leader['name']} leads, but {why}, so it cannot be tested."
     if experts < FEW_EXPERTS:
         few = f"{in_words(experts)} experts are too few"
         return f"{leader['name']} leads, but {few} to separate it from {rivals}."

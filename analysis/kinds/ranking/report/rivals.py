@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from analysis.kinds.kind import plain
-from analysis.kinds.ranking.compute import METHODS
 from analysis.kinds.ranking.report.finding import Result
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
@@ -35,13 +34,12 @@ def blocks(result: Result, params: Mapping[str, Any]) -> Iterator[Block]:
         correlations = np.corrcoef(ranks(weights, "average"))
     others = np.delete(correlations[own], own)
     first = places[names[0]].count(1)
+    verb = "is first, or tied for it," if result["criteria"][1]["rank"] == 1 else "comes first"
     how_many = "all" if first == len(ways) else f"{in_words(first)} of the"
-    text = f"{names[0]} comes first in {how_many} {in_words(len(ways))} ways of weighing."
+    text = f"{names[0]} {verb} in {how_many} {in_words(len(ways))} ways of weighing."
     if not np.isnan(others).any():
-        text += (
-            f" The other ways’ ranks correlate with {METHODS[params['method']][0]}’s from "
-            f"{others.min():.2f} to {others.max():.2f}."
-        )
+        span = " to ".join(dict.fromkeys(f"{bound:.2f}" for bound in (others.min(), others.max())))
+        text += f" The correlation of their ranks with those above is {span}."
     yield Heading("Would another method say the same?")
     yield Text(text)
     yield Chart("methods-chart", "Rank by method", charts.rank_shifts(places, labels), KEY)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.kinds.ranking.report.finding import Result
+from analysis.kinds.ranking.report.privacy import large_parts
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
 from fuzzyweb.text import counted, listed
 
 BOUNDS = ("Lower", "Middle", "Upper")
 MOST_PLACES = 15
+OPEN_ROWS = 12
 
 
 def blocks(result: Result) -> Iterator[Block]:
@@ -86,14 +87,14 @@ def robustness(result: Result) -> Iterator[Block]:
 
 def _neighbours(slug: str, entries: list[Result]) -> str:
     if not any(entry["interval"] for entry in entries):
-        return f"With a lone expert, no test can tell any two {slug} apart."
+        return f"Where a lone expert has answered, no test can tell any two {slug} apart."
     pairs = list(enumerate(pairwise(entries), 1))
     clear = [
         f"{a['name']} above {b['name']}" for at, (a, b) in pairs if at not in a["not_clearly_above"]
     ]
     close = [f"{a['name']} and {b['name']}" for at, (a, b) in pairs if at in a["not_clearly_above"]]
     if not clear:
-        return f"No two neighbouring {slug} can be told apart: each could be the other way round."
+        return f"No two neighbouring {slug} can be told apart at 90% confidence."
     if not close:
         return f"Each of the {slug} is clearly above the next."
     more = f"; and {len(close) - 12} more" if len(close) > 12 else ""
@@ -113,9 +114,9 @@ def _without_each(result: Result) -> Iterator[Block]:
     first = (
         f"changes the leader in {counted(upsets, 'case')}" if upsets else "never changes the leader"
     )
-    yield Text(
-        f"Leaving out one expert {first}, and moves no weight by more than {100 * most:.2g} points."
-    )
+    first = first if len(leaders) == 1 else "may break the tie"
+    points = f"{max(100 * most, 0.1):.1f}"
+    yield Text(f"Leaving out one expert {first}, and moves no weight by more than {points} points.")
     experts.sort(key=lambda expert: -abs(expert["without"]["change"]))
     keys = ("leader", "moved", "most_changed", "change")
     yield Table(
@@ -127,6 +128,7 @@ def _without_each(result: Result) -> Iterator[Block]:
         ],
         [[expert["name"], *(expert["without"][key] for key in keys)] for expert in experts],
         "The most influential first.",
+        folded=len(experts) > OPEN_ROWS,
         private=True,
     )
 
@@ -138,9 +140,10 @@ def _without_the_inconsistent(result: Result) -> Iterator[Block]:
     weights = part["weights"]
     leader = max(weights, key=weights.get)
     verb = "still leads" if leader == criteria[0]["name"] else "leads instead"
-    yield Text(
-        f"Without the inconsistent experts, which leaves {part['experts']:,}, {leader} {verb}."
-    )
+    verb = "is first, or tied for it" if criteria[1]["rank"] == 1 else verb
+    private = not large_parts([part], result["rounds"][-1]["experts"])
+    left = f"Without the inconsistent experts, which leaves {part['experts']:,}"
+    yield Text(f"{left}, {leader} {verb}.", private=private)
     yield Table(
         "consistent-only",
         "Without the inconsistent experts",
@@ -154,5 +157,5 @@ def _without_the_inconsistent(result: Result) -> Iterator[Block]:
             for c in criteria
         ],
         folded=True,
-        private=part["experts"] < SMALLEST_GROUP,
+        private=private,
     )
