@@ -33,7 +33,7 @@ def first_columns(
     """The reader's guesses, with what the analyst chose before wherever that still fits."""
     hierarchy = Hierarchy.of(dataset.study)
     earlier = {column["name"]: column for column in dataset.columns}
-    columns = []
+    columns: list[Column] = []
     for found in describe_columns(table, progress=lambda share: progress(share / 2)):
         progress((1 + len(columns) / table.cells.shape[1]) / 2)
         before, text = earlier.get(found.name, {}), table.cells[found.name]

@@ -76,7 +76,7 @@ def test_chances_sum_to_one_both_ways_and_repeat_with_the_seed(experts, aggregat
     chances = rank_chances(draws)
     assert chances.sum(axis=0) == approx(1)
     assert chances.sum(axis=1) == approx(1)
-    assert draws.std(axis=0).min() > 0  # even a lone expert's answers are drawn within their triangles
+    assert draws.std(axis=0).min() > 0  # even for a lone expert
     assert np.array_equal(draws, resample(weighing, seed=3)[0])
 
 
