@@ -150,6 +150,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "fuzzyweb.rest.handle_exception",
     "PAGE_SIZE": 100,
+    "UNICODE_JSON": False,  # an error may quote input that UTF-8 cannot encode
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "fuzzyweb",

@@ -16,7 +16,7 @@ from analysis.services.downloads import results_file
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.tables import ReadOptions, read_table
-from fuzzyweb.text import name_key, quoted
+from fuzzyweb.text import name_key, quoted, tidy
 
 MOST_ROWS = 10_000
 
@@ -78,4 +78,4 @@ def _text(value: Any, options: ReadOptions) -> str:
         raise Refusal("A cell is a number, text, true, false or null.", "rows")
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", options.decimal or ".")
-    return "" if value is None else str(value).strip()
+    return "" if value is None else tidy(str(value))

@@ -118,3 +118,8 @@ def test_rest_names_the_field_at_fault(api, body, field):
 def test_json_nested_without_end_is_refused(api):
     reply = api.post("/api/v1/studies/", "[" * 100_000, content_type="application/json")
     assert reply.status_code == 400
+
+
+def test_an_error_can_quote_half_a_character(api):
+    body = '{"name": "S", "language": "\\ud800"}'
+    assert api.post("/api/v1/studies/", body, content_type="application/json").status_code == 400
