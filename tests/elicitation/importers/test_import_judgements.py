@@ -252,3 +252,10 @@ def test_a_criterion_may_be_called_weight_or_a_year(api, empty):
 def test_numbers_without_a_sign_say_how_they_were_read(api, study):
     [notice] = imported(api, study, "Cost_Speed,Speed_Safety\n2,2")["notices"]
     assert "3 means that the second of the pair wins" in notice
+
+
+def test_what_borders_a_matrix_is_passed_over_with_a_notice(api, empty):
+    [notice] = imported(api, empty, csv([*HEADER, "Remarks"], *([*row, "hm"] for row in FULL[1:])))[
+        "notices"
+    ]
+    assert "not read: “Remarks”" in notice
