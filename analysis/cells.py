@@ -28,6 +28,10 @@ def load_cells(stored: str, names: Sequence[str] | None = None) -> pd.DataFrame:
     return cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
 
 
+def load_column(stored: str, name: str) -> pd.Series:
+    return load_cells(stored, [name])[name]
+
+
 def values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
     """Numbers, categories, or for a fuzzy column either, in the data's own units."""
     cells = without_codes(cells, column, options)
@@ -42,13 +46,17 @@ def values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
 
 def for_model(column_values: pd.Series, column: Column) -> pd.Series:
     """The logarithm, if the column asks for it: of 1 + x where its least value is 0."""
-    if not (column.get("log") and column["type"] == "number"):
+    if not is_logged(column):
         return column_values
     shifted = column_values + log_shift(column)
     for row in shifted.index[shifted <= 0][:1]:
         problem = f"Row {row} of “{column['name']}” holds {column_values[row]:g}"
         raise Refusal(f"{problem}, which has no logarithm.", "columns")
     return shifted.apply(np.log)
+
+
+def is_logged(column: Column) -> bool:
+    return bool(column.get("log")) and column["type"] == "number"
 
 
 def log_shift(column: Column) -> int:

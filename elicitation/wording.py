@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from elicitation.hierarchy import Pair
-from elicitation.scales import Answer
+from elicitation.scales import BUILT_IN, Answer
 from elicitation.values import write_number
 
 # Whole sentences, because word order differs between languages.
@@ -15,7 +15,7 @@ IMPORTANCE = {
     "Very strong": gettext_noop("%(a)s is very strongly more important than %(b)s."),
     "Extreme": gettext_noop("%(a)s is extremely more important than %(b)s."),
 }
-BUILT_IN_LABELS = {"Equal", *IMPORTANCE, "Moderate plus", "Strong plus", "Very strong plus"}
+BUILT_IN_LABELS = {level.label for levels in BUILT_IN.values() for level in levels}
 
 
 def strength(answer: Answer) -> str:

@@ -7,9 +7,9 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis.api.runs import own_run
 from analysis.kinds.clustering.compare import compare
 from analysis.services import predictions
+from analysis.services.runs import own_run
 from fuzzyweb.errors import Refusal
 from fuzzyweb.rest import Strict, validated
 

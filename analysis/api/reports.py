@@ -8,11 +8,11 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis.api.runs import own_run
 from analysis.kinds import report_of
 from analysis.kinds.kind import View
 from analysis.reports.blocks import Block, Table
 from analysis.services import downloads
+from analysis.services.runs import own_run
 from fuzzyweb.rest import file_reply, validated
 
 BLOCKS = {200: {"type": "array", "items": {"type": "object"}}}

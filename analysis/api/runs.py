@@ -17,6 +17,7 @@ from analysis.api.waiting import WAIT, wait_if_asked
 from analysis.kinds import KINDS
 from analysis.models import Run
 from analysis.services import rankings, runs
+from analysis.services.runs import own_run
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.jobs.queues import cancel
 from fuzzyweb.rest import Strict, validated
@@ -66,10 +67,6 @@ class RunSerializer(RunSummarySerializer):
             runs.rename_clusters(run, fields["names"])
         runs.retitle(run, fields.get("title", ""))
         return run
-
-
-def own_run(request: Request, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs", "model"), id)
 
 
 class RunList(generics.ListAPIView):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from analysis.cells import is_logged
 from analysis.models import Run
 from analysis.reports.blocks import Block, Column, Table, Text
 from fuzzyweb.text import counted, listed
@@ -57,9 +58,5 @@ def data_sentence(run: Run) -> str:
     else:
         text += " weighted by the analyst." if run.params["weights"] else " of equal weight."
     used = {feature["column"] for feature in features}
-    logged = [
-        c["name"]
-        for c in data["columns"]
-        if c["name"] in used and c.get("log") and c["type"] == "number"
-    ]
+    logged = [c["name"] for c in data["columns"] if c["name"] in used and is_logged(c)]
     return text + f" The logarithm was taken of {listed(logged, 30)}." * bool(logged)

@@ -25,7 +25,7 @@ def passing(conditions: Sequence[str], data: dict[str, Any]) -> np.ndarray:
     mask = np.ones(data["rows"], dtype=bool)
     for condition in conditions:
         column, sign, wanted = _parse(condition, data["columns"])
-        text = cells.load_cells(data["cells"], [column["name"]])[column["name"]]
+        text = cells.load_column(data["cells"], column["name"])
         numbers, targets = _comparable(
             cells.values(text, column, ReadOptions(**data["reading"])), column, sign, wanted
         )

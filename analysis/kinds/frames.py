@@ -31,7 +31,7 @@ class Data:
 
     def column(self, name: str) -> pd.Series:
         """In the data's own units, for the rows that pass the filter. An ignored one is nominal."""
-        text = cells.load_cells(self.frozen["cells"], [name])[name]
+        text = cells.load_column(self.frozen["cells"], name)
         text = text[self.kept] if self.conditions else text
         return cells.values(text, self.columns[name], self.options)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import chi2
 
+from analysis.methods.columns import as_numbers
 from fuzzyweb.errors import Refusal
 
 MOST_STEPS = 150
@@ -103,6 +104,6 @@ def _round_times(last: float) -> np.ndarray:
 
 def _numbers(values: Any, field: str) -> np.ndarray:
     try:
-        return pd.Series(values).to_numpy(dtype=float, na_value=np.nan)
+        return as_numbers(pd.Series(values))
     except (TypeError, ValueError):
         raise Refusal(f"The {field} column must hold numbers.", field) from None

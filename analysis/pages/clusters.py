@@ -13,9 +13,9 @@ from analysis.kinds.clustering.compare import comparison_report
 from analysis.kinds.clustering.traits import cluster_names
 from analysis.kinds.frames import Data
 from analysis.models import Run
-from analysis.pages.reports import own_run
 from analysis.reports.html import render_blocks
 from analysis.services import downloads, predictions, runs
+from analysis.services.runs import own_run
 from fuzzyweb.forms import FileForm, posted, refusals_as_messages, refusals_on
 from fuzzyweb.jobs.models import Status
 

@@ -19,15 +19,11 @@ from analysis.kinds.kind import View
 from analysis.models import Run
 from analysis.reports.html import render_blocks
 from analysis.services import downloads, runs
-from elicitation.services.access import get_part
+from analysis.services.runs import own_run
 from fuzzyweb.forms import refusals_as_messages
 
 PUBLIC = View(public=True)
 LISTED_EXPERTS = 200
-
-
-def own_run(request: HttpRequest, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs", "model"), id)
 
 
 def view_of(request: HttpRequest) -> View:

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 from rest_framework.exceptions import ValidationError
 
 from analysis.kinds import KINDS
-from analysis.pages.reports import own_run, report_context, view_of
+from analysis.pages.reports import report_context, view_of
 from analysis.pages.run_form import RunForm
 from analysis.services import runs
+from analysis.services.runs import own_run
 from elicitation.services.access import get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.forms import ask_first, posted, refusals_as_messages

@@ -68,7 +68,7 @@ def change_columns(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> No
 def proposed_terms(
     dataset: Dataset, column: Column, shape: str, names: Sequence[str]
 ) -> list[Term]:
-    text = cells.load_cells(dataset.cells, [column["name"]])[column["name"]]
+    text = cells.load_column(dataset.cells, column["name"])
     fuzzy = cells.values(text, column | {"type": "fuzzy"}, ReadOptions(**dataset.reading))
     return propose_terms(fuzzy, shape, names)
 
@@ -136,7 +136,7 @@ def _changed(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> list[Col
             if k in change and (change[k] or None) != (column.get(k) or None)
         }
         if new:
-            text = cells.load_cells(dataset.cells, [name])[name]
+            text = cells.load_column(dataset.cells, name)
             try:
                 columns[name] = _with_meaning(column, column["chosen"] | new, text, options)
             except Refusal as refusal:
@@ -166,7 +166,7 @@ def _with_meaning(column: Column, chosen: Column, text: pd.Series, options: Read
         terms = propose_terms(cells.values(text, column, options))
         column["terms"] = [asdict(term) | {"params": list(term.params)} for term in terms]
     column["profile"] = cells.profile(text, column, options)
-    if column.get("log") and column["type"] == "number":
+    if cells.is_logged(column):
         cells.for_model(cells.values(text, column, options), column)
     return column
 

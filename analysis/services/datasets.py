@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis import storage
+from analysis.methods.steps import ignore
 from analysis.models import Dataset
 from analysis.services.columns import first_columns
 from elicitation.models import Study
@@ -46,7 +47,7 @@ def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
     ReadOptions(**options)
     dataset.options, dataset.error = options, ""
     if dataset.size <= READ_AT_ONCE:
-        for field, value in perform(dataset, lambda share, step: None).items():
+        for field, value in perform(dataset, ignore).items():
             setattr(dataset, field, value)
         dataset.status, dataset.progress, dataset.finished_at = Status.DONE, 1, timezone.now()
         dataset.save()

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from analysis import storage
 from analysis.kinds import KINDS
@@ -13,6 +15,7 @@ from analysis.models import Run
 from analysis.services.rankings import latest, newest_attempt
 from elicitation.models import Study
 from elicitation.models.expert import new_token
+from elicitation.services.access import get_part
 from fuzzyweb import __version__
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
@@ -21,6 +24,10 @@ from fuzzyweb.jobs.worker import Progress
 from fuzzyweb.text import counted, tidy
 
 NAME_LENGTH = 60
+
+
+def own_run(request: HttpRequest, id: UUID) -> Run:
+    return get_part(request, Run.objects.defer("inputs", "model"), id)
 
 
 def listed_runs(study: Study) -> QuerySet[Run]:

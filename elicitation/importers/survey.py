@@ -57,7 +57,8 @@ def read(tables: Sequence[tuple[Sheet, Table]], source: Source) -> Reading:
         if len(counts) > MOST_CODES:
             raise Refusal(f"These answers are not judgements: {quoted(unknown)}.", "file")
     else:
-        experts = _experts(rows, pairs, source)
+        name_column = _name_column(rows, pairs, source)
+        experts = _experts(rows, name_column, source)
         answers = {
             code: source.adjusted(answer) for code, answer in survey.values.items() if answer
         }
@@ -67,9 +68,7 @@ def read(tables: Sequence[tuple[Sheet, Table]], source: Source) -> Reading:
                     place = f"row {number}, column “{header}”"
                     statement = Statement(expert, a, b, "".join(under), answers[code], place)
                     reading.statements.append(statement)
-        if others := [
-            h for h in columns if h not in pairs and h != _name_column(rows, pairs, source)
-        ]:
+        if others := [h for h in columns if h not in pairs and h != name_column]:
             reading.notices.append(f"Columns that were not read as pairs: {quoted(others)}.")
     return reading
 
@@ -198,8 +197,7 @@ def _name_column(rows: pd.DataFrame, pairs: dict[str, list[str]], source: Source
     return named[0] if named else None
 
 
-def _experts(rows: pd.DataFrame, pairs: dict[str, list[str]], source: Source) -> list[str]:
-    column = _name_column(rows, pairs, source)
+def _experts(rows: pd.DataFrame, column: str | None, source: Source) -> list[str]:
     names = [plain_name(text) for text in rows[column]] if column else [""] * len(rows)
     names = [
         f"Respondent {name}" if name.isdigit() else name or f"{source.default_expert} {number}"

@@ -39,7 +39,7 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
         "expert": expert,
         "title": title,
         "form": form,
-        "standing": standing.standings(study, [expert])[expert.pk],
+        "standing": standing.standing_of(paper),
         "answers": list(standing.given_answers(paper)) if paper else [],
     }
     return render(request, "panel/expert.html", context)

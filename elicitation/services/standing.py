@@ -62,7 +62,7 @@ def questionnaires(
 
 def standings(study: Study, experts: Sequence[Expert]) -> dict[UUID, Standing]:
     papers = questionnaires(study, experts)
-    return {e.pk: _standing(papers[e.pk]) if e.pk in papers else Standing() for e in experts}
+    return {expert.pk: standing_of(papers.get(expert.pk)) for expert in experts}
 
 
 def given_answers(paper: Questionnaire) -> Iterator[Given]:
@@ -83,7 +83,9 @@ def given_answers(paper: Questionnaire) -> Iterator[Given]:
                 )
 
 
-def _standing(paper: Questionnaire) -> Standing:
+def standing_of(paper: Questionnaire | None) -> Standing:
+    if paper is None:
+        return Standing()
     weighed = [section for section in paper.sections.values() if section.has_weights]
     ratios = [ahp.consistency(s.matrix[..., 1], paper.study.random_index).cr for s in weighed]
     finished = paper.response.submitted_at is not None

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from xlsxwriter.utility import xl_col_to_name
 
 from fuzzyweb.errors import Refusal
 
@@ -59,11 +60,7 @@ class Sheet:
     def place(self, row: int, column: int) -> str:
         if not self.name:
             return f"row {row}, column {column + 1}"
-        letters, rest = "", column + 1
-        while rest:
-            rest, letter = divmod(rest - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"cell {letters}{row} of sheet “{self.name}”"
+        return f"cell {xl_col_to_name(column)}{row} of sheet “{self.name}”"
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis import methods
-from analysis.cells import log_shift
+from analysis.cells import is_logged, log_shift
 from analysis.kinds.clustering.events import events
 from analysis.kinds.clustering.traits import short_name
 from analysis.kinds.frames import Data
@@ -133,7 +133,7 @@ def _particular_rows(found: methods.Clustering, data: Data, index: pd.Index) -> 
 
 
 def _in_own_units(value: Any, column: Entry) -> Any:
-    logged = column.get("log") and column["type"] == "number" and value is not None
+    logged = is_logged(column) and value is not None
     return float(np.exp(value)) - log_shift(column) if logged else value
 
 

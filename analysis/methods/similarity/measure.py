@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from analysis.methods.features import EMPTY, Terms, Weights, as_frame, features_of, known_rows
-from analysis.methods.similarity.kernel import AGGREGATIONS, AVERAGE, Rows, compare, warm_up
+from analysis.methods.similarity.kernel import AGGREGATIONS, AVERAGE, Rows, compare
 from analysis.methods.similarity.scales import Scale, plan_for, with_contexts
 from analysis.methods.steps import OnStep, ignore
 from analysis.methods.terms import propose_terms
@@ -42,8 +42,6 @@ class Similarity(BaseEstimator):
     scales_ : for each column used, what was learnt about it, proposed terms included.
     unused_ : for each empty column, why it is left out. A constant one counts, as Gower's does.
     """
-
-    warm_up = staticmethod(warm_up)
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from analysis.methods.columns import as_numbers
 from analysis.methods.terms.shapes import MAX_NUMBER
 from fuzzyweb.errors import Refusal
 
@@ -37,13 +38,13 @@ def read_cells(
     not being what was `expected`.
     """
     if pd.api.types.is_any_real_numeric_dtype(cells.dtype):
-        low = high = cells.to_numpy(dtype=float, na_value=np.nan)
+        low = high = as_numbers(cells)
         _refuse_first(cells, np.abs(low) > MAX_NUMBER, "is infinite or too large")
         return low, high
 
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(np.asarray(distinct, dtype=object)).astype(str)
-    numbers = pd.to_numeric(texts, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    numbers = as_numbers(pd.to_numeric(texts, errors="coerce"))
     ends = np.tile(np.append(numbers, np.nan), (2, 1))  # the last is for code −1, a missing cell
     others = np.flatnonzero(~(np.abs(numbers) <= MAX_NUMBER))
     for code, text in zip(others, texts.iloc[others].tolist(), strict=True):
