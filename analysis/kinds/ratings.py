@@ -1,6 +1,7 @@
 """A column as triangular ratings, for TOPSIS."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,12 @@ SCALE = {
 WORDS = {word: triple for triple, words in SCALE.items() for word in words.split()}
 
 
+class Ratings(NamedTuple):
+    triples: np.ndarray  # (rows, 3)
+    cost: bool = False  # less is still better
+    shifted: bool = False  # counted from the worst value
+
+
 def can_rate(column: Column) -> bool:
     if column["type"] != "nominal":
         return True
@@ -32,13 +39,8 @@ def can_rate(column: Column) -> bool:
     return not is_sex and all(_triple(level) for level in levels)
 
 
-def ratings_of(
-    column: pd.Series, terms: Sequence[Term] | None, *, cost: bool
-) -> tuple[np.ndarray, bool]:
-    """(rows, 3), and whether they are still costs.
-
-    Words and ranks are mirrored instead, since the lowest start at 0 and a cost is divided by.
-    """
+def ratings_of(column: pd.Series, terms: Sequence[Term] | None, *, cost: bool) -> Ratings:
+    """Costs in words or ranks are mirrored, since the lowest start at 0 and a cost is divided by."""
     if terms:
         triples = triangles(column, terms)
     elif isinstance(column.dtype, pd.CategoricalDtype):
@@ -47,19 +49,13 @@ def ratings_of(
         by_level = TOP * ranks.clip(0, 1) if ordered else list(map(_triple, levels))
         triples = np.array([*by_level, (np.nan,) * 3])[column.cat.codes]
         if cost and (ordered or all(loose_key(level) in WORDS for level in levels)):
-            return TOP - triples[:, ::-1], False
+            return Ratings(TOP - triples[:, ::-1])
     else:
         triples = np.repeat(column.to_numpy(float)[:, None], 3, axis=1)
-    if needs_shift(triples, cost=cost):
-        return (
-            np.nanmax(triples) - triples[:, ::-1] if cost else triples - np.nanmin(triples)
-        ), False
-    return triples, cost
-
-
-def needs_shift(values: np.ndarray, *, cost: bool) -> bool:
-    """Ratios mean nothing below 0, or of a cost of 0. Such a column counts from its worst value."""
-    return bool(np.any(values <= 0 if cost else values < 0))
+    if np.any(triples <= 0 if cost else triples < 0):  # where ratios mean nothing
+        triples = np.nanmax(triples) - triples[:, ::-1] if cost else triples - np.nanmin(triples)
+        return Ratings(triples, shifted=True)
+    return Ratings(triples, cost)
 
 
 def _triple(text: str) -> tuple[float, ...] | None:

@@ -8,7 +8,7 @@ from analysis.kinds.feature_report import data_sentence, feature_blocks
 from analysis.kinds.features import ColumnName, DatasetParams, freeze_features
 from analysis.kinds.frames import Data, row_label
 from analysis.kinds.kind import Kind, Outcome, View
-from analysis.kinds.ratings import can_rate, needs_shift, ratings_of
+from analysis.kinds.ratings import can_rate, ratings_of
 from analysis.methods.topsis import fuzzy_topsis
 from analysis.models import Run
 from analysis.reports import charts, sources
@@ -50,9 +50,9 @@ def compute(run: Run, progress: Progress) -> Outcome:
         ratings_of(column, terms.get(name), cost=name in costs) for name, column in frame.items()
     ]
     progress(0.5, "Ranking the rows")
-    ratings = np.stack([triples for triples, _ in rated], axis=1)
+    ratings = np.stack([column.triples for column in rated], axis=1)
     weights = [feature["fuzzy"] for feature in features]
-    closeness = fuzzy_topsis(ratings, weights, [is_cost for _, is_cost in rated])
+    closeness = fuzzy_topsis(ratings, weights, [column.cost for column in rated])
     known = ~np.isnan(closeness)
     rows = pd.DataFrame(
         {"rank": pd.array([None] * len(frame), "Int64"), "closeness": closeness}, frame.index
@@ -77,8 +77,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
             for row, rank, value in listing
         ],
     }
-    numbers = frame.select_dtypes("number")
-    shifted = [n for n in numbers if needs_shift(numbers[n].to_numpy(), cost=n in costs)]
+    shifted = [name for name, column in zip(frame, rated, strict=True) if column.shifted]
     notices = []
     if shifted:
         notices.append(f"Counted from the worst value, for reaching 0 or below: {quoted(shifted)}.")
@@ -96,8 +95,8 @@ def report(run: Run, view: View) -> list[Block]:
     bars = {label: [row["closeness"]] for label, row in list(labels.items())[:CHARTED_ROWS]}
     costs = [f["column"] for f in run.result["features"] if f["column"] in run.params["costs"]]
     text = (
-        f"{data_sentence(run)} They were ranked by fuzzy TOPSIS (Chen 2000), with less being better "
-        f"in {listed(costs, 30) or 'no column'}. "
+        f"{data_sentence(run, own_units=True)} They were ranked by fuzzy TOPSIS (Chen 2000), "
+        f"with less being better in {listed(costs, 30) or 'no column'}. "
         "Each column was divided by its best value and multiplied by its fuzzy weight, and closeness "
         "is d⁻/(d⁺ + d⁻), from the vertex distances to the ideal (1, 1, 1) and the anti-ideal "
         "(0, 0, 0). Ratings in words were put on Chen’s seven-term scale, and ordered categories "

@@ -80,3 +80,18 @@ def test_a_winner_with_gaps_is_not_called_the_best(api, pages, study):
     dataset = upload(api, study, "datasets", "x,y\n5,7\n2,6\n,9\n").json()
     done = run(api, study, "topsis", dataset=dataset["id"])
     assert "Row 3 may be the best of 3" in text_of(pages.get(reverse("run", args=[done["id"]])))
+
+
+def test_a_shifted_column_of_triangles_is_named_too(api, study):
+    dataset = upload(api, study, "datasets", 'x,y\n"(0, 1, 3)",1\n"(3, 5, 7)",2\n').json()
+    done = run(api, study, "topsis", dataset=dataset["id"], costs=["x"])
+    assert done["notices"] == ["Counted from the worst value, for reaching 0 or below: “x”."]
+
+
+@pytest.mark.parametrize(("kind", "logged"), [("topsis", False), ("similarity", True)])
+def test_the_method_claims_a_logarithm_only_where_one_was_taken(api, study, kind, logged):
+    dataset = upload(api, study, "datasets", "x,y\n5,7\n2,6\n90,9\n").json()
+    api.patch(f"/api/v1/datasets/{dataset['id']}/", {"columns": [{"name": "x", "log": True}]})
+    done = run(api, study, kind, dataset=dataset["id"])
+    method = api.get(f"/api/v1/runs/{done['id']}/report/").json()[-1]
+    assert ("The logarithm was taken of x." in method["text"]) is logged
