@@ -44,6 +44,15 @@ def values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
     return typed_column(cells, "nominal", options)
 
 
+def new_values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
+    """The same for rows from elsewhere, whose categories may be spelt otherwise, or be new."""
+    if column["type"] not in ("nominal", "ordinal"):
+        return values(cells, column, options)
+    cells = without_codes(cells, column, options)
+    found = typed_column(cells, "nominal", options).cat.categories
+    return typed_column(cells, "nominal", options, [*column["levels"], *found])
+
+
 def for_model(column_values: pd.Series, column: Column) -> pd.Series:
     """The logarithm, if the column asks for it: of 1 + x where its least value is 0."""
     if not is_logged(column):

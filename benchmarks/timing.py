@@ -1,8 +1,13 @@
-"""What the benchmarks share: a timer and a table."""
+"""What the benchmarks share: a timer, a table, and a way to call R."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from subprocess import check_output
+from tempfile import NamedTemporaryFile
 from time import perf_counter
 from typing import TypeVar
+
+import pandas as pd
 
 T = TypeVar("T")
 
@@ -23,3 +28,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print("|" + "---|" * len(header))
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def in_r(script: str, table: pd.DataFrame, *arguments: object) -> list[float]:
+    """The figures on the last line that an R script here prints, given the table as a CSV file."""
+    with NamedTemporaryFile(suffix=".csv") as file:
+        table.to_csv(file.name, index=False)
+        command = ["Rscript", Path(__file__).with_name(script), file.name, *map(str, arguments)]
+        return list(map(float, check_output(command, text=True).splitlines()[-1].split()))

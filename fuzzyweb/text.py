@@ -42,3 +42,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def in_words(number: int) -> str:
     small = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
     return small[number] if number < len(small) else f"{number:,}"
+
+
+def share_text(share: float) -> str:
+    """A percentage that is 0% or 100% only if it is exactly that."""
+    texts = (f"{share:.{digits}%}" for digits in range(6))
+    return next((t for t in texts if float(t[:-1]) not in (0, 100)), f"{share:.0%}")

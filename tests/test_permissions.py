@@ -27,17 +27,19 @@ PRIVATE = [route for route in routes() if route not in OPEN_TO_ALL and not BY_SE
 @pytest.fixture
 def ids(api, study):
     expert = respond_flat(study, "P1", [2, 4, 2])
-    dataset = upload(api, study, "datasets", "cost,speed\n1,2\n2,3\n8,9\n9,9\n").json()
+    dataset = upload(api, study, "datasets", "cost,speed,kind\n1,2,a\n2,3,a\n8,9,b\n9,9,b\n").json()
     return {
         "studies": study.pk,
         "experts": expert.pk,
         "datasets": dataset["id"],
         "runs": run(api, study, "clustering", dataset=dataset["id"], k=2)["id"],
+        "rules": run(api, study, "classifier", dataset=dataset["id"], target="kind")["id"],
         "imports": Upload.objects.create(study=study, name="f.csv", content=b"a,b,value").pk,
     }
 
 
 def address(route, ids):
+    ids = ids | {"runs": ids["rules"]} if "/rules" in route else ids
     route = re.sub(r"(\w+)/<uuid:id>", lambda match: f"{match[1]}/{ids[match[1]]}", route)
     slugs = {"kind": "clustering", "slug": "clusters", "key": "none"}
     slugs["extension"] = "xlsx" if "report." in route else "csv"

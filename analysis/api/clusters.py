@@ -1,29 +1,15 @@
-"""What can be done with a finished run: predict for new rows, and compare."""
+"""Comparing two clusterings."""
 
 from uuid import UUID
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.kinds.clustering.compare import compare
-from analysis.services import predictions
 from analysis.services.runs import own_run
 from fuzzyweb.errors import Refusal
-from fuzzyweb.rest import Strict, validated
-
-
-class NewRowsSerializer(Strict):
-    rows = serializers.ListField(
-        child=serializers.DictField(), help_text="Each is {column: value}."
-    )
-
-
-class PredictionSerializer(serializers.Serializer):
-    value = serializers.JSONField(help_text="For a clustering, the cluster’s number.")
-    memberships = serializers.DictField(child=serializers.FloatField())
-    because = serializers.CharField()
 
 
 class AgreementSerializer(serializers.Serializer):
@@ -32,20 +18,6 @@ class AgreementSerializer(serializers.Serializer):
     ari = serializers.FloatField()
     nmi = serializers.FloatField()
     table = serializers.ListField(child=serializers.ListField(child=serializers.IntegerField()))
-
-
-class Predict(views.APIView):
-    @extend_schema(
-        request=NewRowsSerializer,
-        responses=inline_serializer(
-            "Predictions", {"predictions": PredictionSerializer(many=True)}
-        ),
-    )
-    def post(self, request: Request, id: UUID) -> Response:
-        """Assign new rows. A cell that is left out counts as missing."""
-        run = own_run(request, id)
-        rows = validated(NewRowsSerializer, request.data)["rows"]
-        return Response({"predictions": predictions.predict_rows(run, rows)})
 
 
 class Compare(views.APIView):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analysis.api import archives, clusters, datasets, reports, runs
+from analysis.api import archives, clusters, datasets, predict, reports, rules, runs
 
 urlpatterns = [
     path("studies/import/", archives.Import.as_view()),
@@ -10,7 +10,10 @@ urlpatterns = [
     path("studies/<uuid:id>/ranking/", runs.Ranking.as_view()),
     path("datasets/<uuid:id>/", datasets.DatasetDetail.as_view()),
     path("datasets/<uuid:id>/terms/", datasets.Terms.as_view()),
-    path("runs/<uuid:id>/predict/", clusters.Predict.as_view()),
+    path("runs/<uuid:id>/predict/", predict.Predict.as_view()),
+    path("runs/<uuid:id>/rules/", rules.RuleList.as_view()),
+    path("runs/<uuid:id>/rules.<slug:extension>", rules.RulesFile.as_view()),
+    path("runs/<uuid:id>/rules/<int:number>/rows.csv", rules.RuleRows.as_view()),
     path("runs/<uuid:id>/compare/", clusters.Compare.as_view()),
     path("runs/<uuid:id>/", runs.RunDetail.as_view()),
     path("runs/<uuid:id>/cancel/", runs.Cancel.as_view()),

@@ -2,9 +2,11 @@
 
 from django.http import Http404
 
+from analysis.kinds.classifier import CLASSIFIER
 from analysis.kinds.clustering import CLUSTERING
 from analysis.kinds.kind import Kind, View
 from analysis.kinds.ranking import RANKING
+from analysis.kinds.reducts import REDUCTS
 from analysis.kinds.similarity import SIMILARITY
 from analysis.kinds.topsis import TOPSIS
 from analysis.models import Run
@@ -14,6 +16,8 @@ from fuzzyweb.jobs.models import Status
 KINDS: dict[str, Kind] = {
     "ranking": RANKING,
     "clustering": CLUSTERING,
+    "classifier": CLASSIFIER,
+    "reducts": REDUCTS,
     "similarity": SIMILARITY,
     "topsis": TOPSIS,
 }

@@ -26,10 +26,7 @@ class ColumnName(serializers.CharField):
 
 
 class DatasetParams(Strict):
-    """A field whose style is `primary` is shown on the form; the rest fold under Options.
-
-    One whose style lists `methods` is shown only while one of those is chosen.
-    """
+    """A field whose style is `primary` is shown on the form; the rest fold under Options."""
 
     dataset = serializers.UUIDField(style={"primary": True})
     ranking = serializers.UUIDField(
@@ -94,11 +91,13 @@ def freeze_features(
     apart: Sequence[str] = (),
     usable: Callable[[Column], bool] = lambda column: True,
     unusable: str = "",
+    own_units: bool = False,
 ) -> Dataset:
     """Copy the dataset's settings and the resolved weights into the run.
 
     `apart` are the parameters that name a label, a target or the like, which is never a feature.
     `unusable` says what is wrong with a column that is not `usable`.
+    With `own_units`, no column's logarithm is taken.
     """
     params = run.params
     dataset = run.study.datasets.filter(pk=params["dataset"]).first()
@@ -137,7 +136,9 @@ def freeze_features(
             "cells": dataset.cells,
             "reading": dataset.reading,
             "names": naming_column(dataset),
-            "columns": list(map(settings_of, dataset.columns)),
+            "columns": [
+                settings_of(c | {"log": False} if own_units else c) for c in dataset.columns
+            ],
         },
         "features": [
             {

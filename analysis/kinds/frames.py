@@ -8,6 +8,7 @@ import pandas as pd
 
 from analysis import cells
 from analysis.kinds.filters import passing
+from analysis.methods.clustering.describe import as_plain
 from analysis.methods.terms import Term
 from analysis.models import Run
 from fuzzyweb.tables import ReadOptions
@@ -42,8 +43,13 @@ class Data:
 
     def new_features(self, text: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
         """Rows from elsewhere, read as the run's own were."""
-        typed = {n: cells.values(text[n], self.columns[n], options) for n in self.weights}
+        typed = {n: cells.new_values(text[n], self.columns[n], options) for n in self.weights}
         return pd.DataFrame({n: cells.for_model(v, self.columns[n]) for n, v in typed.items()})
+
+    def plain(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """With one number for each fuzzy cell."""
+        terms = self.terms(frame)
+        return pd.DataFrame({n: as_plain(column, terms) for n, column in frame.items()}, copy=False)
 
     def show(self, rows: Sequence[int], names: Sequence[str] = ()) -> list[dict]:
         """Each row's number, what the table calls it if anything, and these cells as typed."""

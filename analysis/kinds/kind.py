@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,7 +7,7 @@ import pandas as pd
 from rest_framework.serializers import IntegerField, Serializer
 
 from analysis.models import Run
-from analysis.reports.blocks import Block
+from analysis.reports.blocks import Block, Column
 from fuzzyweb.jobs.worker import Progress
 
 SMALLEST_GROUP = 5  # of rows or experts, that a shared report may describe
@@ -41,6 +41,23 @@ class Predictions:
     values: np.ndarray
     memberships: pd.DataFrame  # with a column for each possible value
     because: Callable[[int], str]  # for the row at a place
+    # The same in parts: the `step` that settled it, and the rules `matched` and `conflicting`.
+    grounds: Callable[[int], dict[str, Any]] | None = None
+    labels: Sequence[
+        str
+    ] = ()  # of the memberships' columns, where a page should not show their names
+
+
+@dataclass(frozen=True)
+class RuleList:
+    """How to browse a result's `rules`: each has a `number`, `text`, `then` and these measures."""
+
+    measures: Mapping[str, Column]
+    behind: Callable[[Run, int], pd.DataFrame]  # for a rule's place: where it `holds`, by row
+    groups: Callable[
+        [Run, dict[str, Any]], Sequence[float]
+    ]  # the counts of rows that a rule reveals
+    inverse: Callable[[dict[str, Any]], dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +72,10 @@ class Kind:
     compute: Callable[[Run, Progress], Outcome]
     report: Callable[[Run, View], list[Block]]  # the first is its finding
     predict: Callable[[Run, pd.DataFrame], Predictions] | None = None
+    rules: RuleList | None = None
+    links: Mapping[str, str] = field(
+        default_factory=dict
+    )  # a finished run's pages: URL name, words
 
 
 def plain(values: np.ndarray) -> list[Any]:

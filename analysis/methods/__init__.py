@@ -1,6 +1,12 @@
 """The methods of analysis. They take arrays and data frames, and import no Django."""
 
+import numpy as np
+
 from analysis.methods import group_tests, similarity, survival
+from analysis.methods.classifiers.choices import CLASSIFIERS
+from analysis.methods.classifiers.dominance import DominanceRules
+from analysis.methods.classifiers.evaluation import cross_validate, make_folds
+from analysis.methods.classifiers.rough_rules import LIU_ZHAI, RoughRules
 from analysis.methods.clustering import kernel, medoids
 from analysis.methods.clustering.choices import METHODS
 from analysis.methods.clustering.cmeans import FuzzyCMeans
@@ -21,14 +27,19 @@ from analysis.methods.clustering.validity import (
     xie_beni,
 )
 from analysis.methods.encoding import Encoder
+from analysis.methods.rough.table import DecisionTable, find_reducts, greedy_reduct
 from analysis.methods.similarity import Similarity
 from analysis.methods.terms import Term, propose_terms
 from analysis.methods.topsis import fuzzy_topsis
 
 __all__ = [
+    "CLASSIFIERS",
     "LINKAGES",
+    "LIU_ZHAI",
     "METHODS",
     "Clustering",
+    "DecisionTable",
+    "DominanceRules",
     "Encoder",
     "FCMax",
     "FuzzyCMeans",
@@ -36,15 +47,20 @@ __all__ = [
     "Indiscernibility",
     "KMeans",
     "KMedoids",
+    "RoughRules",
     "Similarity",
     "Term",
     "assign",
     "compare_clusterings",
     "compare_with_labels",
+    "cross_validate",
     "find_clusters",
+    "find_reducts",
     "fuzzy_silhouette",
     "fuzzy_topsis",
+    "greedy_reduct",
     "group_tests",
+    "make_folds",
     "partition_coefficient",
     "partition_entropy",
     "profiles",
@@ -60,3 +76,8 @@ def warm_up() -> None:
     """Compile every kernel, or load it from numba's cache, so that no run has to wait for one."""
     for module in kernel, medoids, similarity:
         module.warm_up()
+    X, y = np.arange(24).reshape(-1, 2) / 7, np.arange(12) // 6
+    for classifier in CLASSIFIERS.values():
+        classifier().fit(X, y).predict(X)
+    for model in "classic", "dominance":
+        DecisionTable(X, y, model=model).reducts()

@@ -19,7 +19,7 @@ from analysis.methods.features import (
     known_rows,
 )
 from analysis.methods.steps import OnStep, ignore
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, check_choice
 
 SCALINGS = ("variance", "range", "none")
 MAX_CELLS = 200_000_000  # 1.6 GB of floats
@@ -74,8 +74,7 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: None = None, *, on_step: OnStep = ignore) -> Self:
         frame = as_frame(X)
-        if self.scaling not in SCALINGS:
-            raise Refusal(f"The scaling must be one of: {', '.join(SCALINGS)}.", "scaling")
+        check_choice("scaling", self.scaling, SCALINGS)
         blocks, unused = [], {}
         for feature in features_of(frame, self.weights, self.terms):
             on_step()

@@ -1,22 +1,19 @@
-"""What can be done with a finished clustering: rename, assign new rows, compare."""
+"""What can be done with a finished clustering: rename and compare."""
 
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from analysis.kinds.clustering.compare import comparison_report
-from analysis.kinds.clustering.traits import cluster_names
-from analysis.kinds.frames import Data
 from analysis.models import Run
 from analysis.reports.html import render_blocks
-from analysis.services import downloads, predictions, runs
+from analysis.services import downloads, runs
 from analysis.services.runs import own_run
-from fuzzyweb.forms import FileForm, posted, refusals_as_messages, refusals_on
+from fuzzyweb.forms import posted, refusals_as_messages
 from fuzzyweb.jobs.models import Status
 
 
@@ -35,28 +32,6 @@ def rename(request: HttpRequest, id: UUID) -> HttpResponse:
         runs.rename_clusters(run, list(form.cleaned_data.values()))
         return redirect(run)
     return render(request, "runs/rename.html", {"study": run.study, "run": run, "form": form})
-
-
-def assign(request: HttpRequest, id: UUID) -> HttpResponseBase:
-    run = _clustering(request, id)
-    data, is_file = Data(run), "upload" in request.POST
-    upload = FileForm(request.POST if is_file else None, request.FILES or None)
-    case = forms.Form(None if is_file else posted(request))
-    columns = {column["name"]: column for column in getattr(run.dataset, "columns", [])}
-    for at, name in enumerate(data.weights):
-        case.fields[str(at)] = _cell_field(name, data.columns[name]["type"], columns.get(name, {}))
-    context: dict[str, Any] = {"study": run.study, "run": run, "case": case, "upload": upload}
-    if upload.is_valid():
-        with refusals_on(upload, "file"):
-            return predictions.predict_file(run, upload.cleaned_data["file"])
-    if case.is_valid():
-        with refusals_on(case):
-            row = dict(zip(data.weights, case.cleaned_data.values(), strict=True))
-            [found] = predictions.predict_rows(run, [row])
-            names = cluster_names(run)
-            context["found"] = found | {"name": names[found["value"] - 1]}
-            context["shares"] = list(zip(names, found["memberships"].values(), strict=True))
-    return render(request, "runs/assign.html", context)
 
 
 def compare(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -84,11 +59,3 @@ def _clustering(request: HttpRequest, id: UUID) -> Run:
     if run.kind != "clustering" or run.status != Status.DONE:
         raise Http404
     return run
-
-
-def _cell_field(name: str, kind: str, column: dict[str, Any]) -> forms.Field:
-    if kind in ("nominal", "ordinal") and column.get("levels"):
-        choices = [("", "Unknown"), *((level, level) for level in column["levels"])]
-        return forms.ChoiceField(label=name, choices=choices, required=False)
-    example = {"placeholder": "".join(f"such as {text}" for text in column.get("examples", [])[:1])}
-    return forms.CharField(label=name, required=False, widget=forms.TextInput(example))

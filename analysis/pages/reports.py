@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from analysis.kinds import report_of
+from analysis.kinds import KINDS, report_of
 from analysis.kinds.kind import View
 from analysis.models import Run
 from analysis.reports.html import render_blocks
@@ -41,7 +41,8 @@ def report_context(run: Run, view: View) -> dict[str, Any]:
     experts = (run.result or {}).get("experts", [])[:LISTED_EXPERTS]
     names = [f"Panellist {n}" if view.pseudonyms else e["name"] for n, e in enumerate(experts, 1)]
     report = render_blocks(report_of(run, view), address)
-    return {"report": report, "view": view, "query": query, "expert_names": names}
+    links = KINDS[run.kind].links
+    return {"report": report, "view": view, "query": query, "expert_names": names, "links": links}
 
 
 def report_file(request: HttpRequest, id: UUID, extension: str) -> HttpResponse:

@@ -40,7 +40,10 @@ class RunForm(forms.Form):
                 made.initial = getattr(study, name, None)  # it defaults to the study's setting
 
     def primary(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if self.declared[name].style.get("primary")]
+        """The dataset and its outcome first, then the columns, then the kind's own."""
+        names = [name for name in self.fields if self.declared[name].style.get("primary")]
+        names.sort(key=lambda name: (not self.declared[name].required, -self.depths[name]))
+        return [self[name] for name in names]
 
     def folded(self) -> list[forms.BoundField]:
         """The kind's own first, then those that it shares with other kinds."""
@@ -79,7 +82,9 @@ class RunForm(forms.Form):
             return forms.ChoiceField(choices=choices, initial=choices[0][0])
         if isinstance(field, ColumnName):
             names = [(column["name"], column["name"]) for column in columns]
-            return forms.ChoiceField(choices=[("", "None"), *names])
+            outcomes = (c["name"] for c in columns if field.required and c["role"] == "outcome")
+            blank = ("", "Choose a column" if field.required else "None")
+            return forms.ChoiceField(choices=[blank, *names], initial=next(outcomes, None))
         if isinstance(field, serializers.ListField) and isinstance(field.child, ColumnName):
             names = [(column["name"], column["name"]) for column in columns if is_feature(column)]
             return forms.MultipleChoiceField(choices=names, widget=forms.CheckboxSelectMultiple)
@@ -108,6 +113,9 @@ class RunForm(forms.Form):
 
 class MappingField(LinesField):
     """Typed as `name: value`, one a line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return value or ""
 
     def clean(self, value: Any) -> dict[str, str]:
         lines = (line.rpartition(":") for line in super().clean(value))

@@ -48,8 +48,11 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
             context["inputs"] = runs.draft_run(study, kind, form.params()).inputs
         except Refusal as refusal:
             context["problem"] = str(refusal)
-        except ValidationError:
-            context["problem"] = "The options do not fit together yet."
+        except ValidationError as error:
+            unchosen = "target" in error.detail and not form.params().get("target")
+            context["problem"] = (
+                "Choose the outcome." if unchosen else "The options do not fit together yet."
+            )
     return render(request, "runs/new.html", context)
 
 

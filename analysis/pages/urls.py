@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from analysis.pages import archives, clusters, column, dashboard, datasets, overview, reports, runs
+from analysis.pages import (
+    archives,
+    clusters,
+    column,
+    dashboard,
+    datasets,
+    overview,
+    predict,
+    reports,
+    rules,
+    runs,
+)
 
 study = [
     path("", overview.overview, name="overview"),
@@ -22,7 +33,11 @@ run = [
     path("repeat/", runs.repeat, name="repeat-run"),
     path("delete/", runs.delete, name="delete-run"),
     path("names/", clusters.rename, name="rename-clusters"),
-    path("assign/", clusters.assign, name="assign-rows"),
+    path("predict/", predict.predict, name="predict"),
+    path("rules/", rules.index, name="rules"),
+    path("rules.<slug:extension>", rules.index, name="rules-file"),
+    path("rules/<int:number>/", rules.detail, name="rule"),
+    path("rules/<int:number>/rows.csv", rules.rows, name="rule-rows"),
     path("compare/", clusters.compare, name="compare-runs"),
     path("share/", reports.share, name="share-run"),
     path("rows.csv", reports.rows, name="run-rows"),

@@ -66,6 +66,7 @@ class Table(Block):
     # Where cells hold several numbers as text: the same content with one number to a cell.
     figures: tuple[Sequence[Column], Rows] | None = None
     most: int = 25  # rows, on a page
+    page: str = ""  # the address at which its owner can sort and filter it
 
     @property
     def header(self) -> list[str]:

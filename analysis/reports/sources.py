@@ -59,3 +59,32 @@ KAPLAN_MEIER = (
     "Journal of the American Statistical Association, 53(282), 457–481."
 )
 KAUFMAN = "Kaufman, L., & Rousseeuw, P. J. (1990). Finding Groups in Data. Wiley."
+PAWLAK = "Pawlak, Z. (1991). Rough Sets: Theoretical Aspects of Reasoning about Data. Kluwer."
+FAYYAD_IRANI = (
+    "Fayyad, U. M., & Irani, K. B. (1993). Multi-interval discretization of continuous-valued "
+    "attributes for classification learning. Proceedings of IJCAI-93, 1022–1027."
+)
+GRECO = (
+    "Greco, S., Matarazzo, B., & Słowiński, R. (2001). Rough sets theory for multicriteria decision "
+    "analysis. European Journal of Operational Research, 129(1), 1–47."
+)
+GRZYMALA_BUSSE = (
+    "Grzymala-Busse, J. W. (1992). LERS: a system for learning from examples based on rough sets. "
+    "In R. Słowiński (Ed.), Intelligent Decision Support (pp. 3–18). Kluwer."
+)
+JENSEN_SHEN = (
+    "Jensen, R., & Shen, Q. (2009). New approaches to fuzzy-rough feature selection. IEEE "
+    "Transactions on Fuzzy Systems, 17(4), 824–838."
+)
+KRYSZKIEWICZ = (
+    "Kryszkiewicz, M. (1998). Rough set approach to incomplete information systems. Information "
+    "Sciences, 112(1–4), 39–49."
+)
+NADEAU_BENGIO = (
+    "Nadeau, C., & Bengio, Y. (2003). Inference for the generalization error. Machine Learning, "
+    "52(3), 239–281."
+)
+ZIARKO = (
+    "Ziarko, W. (1993). Variable precision rough set model. Journal of Computer and System "
+    "Sciences, 46(1), 39–59."
+)

@@ -21,7 +21,7 @@ from fuzzyweb.text import name_key, quoted, tidy
 MOST_ROWS = 10_000
 
 
-def predict_rows(run: Run, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def predict_typed(run: Run, rows: Sequence[Mapping[str, Any]]) -> Predictions:
     """A column that a row leaves out is a missing cell. One that the dataset never had is a slip."""
     data = _data(run)
     if not 0 < len(rows) <= MOST_ROWS:
@@ -31,10 +31,14 @@ def predict_rows(run: Run, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, 
         raise Refusal(f"{problem} This run uses {quoted(data.weights, 20)}.", "rows")
     text = {name: [_text(row.get(name), data.options) for row in rows] for name in data.weights}
     cells = pd.DataFrame(text, pd.RangeIndex(1, len(rows) + 1), dtype="str")
-    found = _predict(run, data, cells, data.options, "rows")
+    return _predict(run, data, cells, data.options, "rows")
+
+
+def described(found: Predictions) -> list[dict[str, Any]]:
     shares = found.memberships.to_dict("records")
     return [
         {"value": value, "memberships": memberships, "because": found.because(at)}
+        | (found.grounds(at) if found.grounds else {})
         for at, (value, memberships) in enumerate(zip(found.values.tolist(), shares, strict=True))
     ]
 
@@ -51,7 +55,14 @@ def predict_file(run: Run, file: File) -> FileResponse:
     cells = pd.DataFrame({name: table.cells[theirs[name_key(name)]] for name in data.weights})
     found = _predict(run, data, cells, table.options, "file")
     results = found.memberships.add_prefix("membership_")
-    results.insert(0, found.name, found.values)
+    results.insert(0, "decision" if found.grounds else found.name, found.values)
+    if found.grounds:
+        grounds = list(map(found.grounds, range(len(results))))
+        results["settled_by"] = [each["step"] for each in grounds]
+        for name, side in (("rules_for", "matched"), ("rules_against", "conflicting")):
+            results[name] = [
+                " ".join(f"#{rule['number']}" for rule in each[side]) for each in grounds
+            ]
     return results_file(f"{run} new rows", results, table.cells)
 
 

@@ -51,7 +51,7 @@ document.querySelector("select[name=dataset]")?.addEventListener("change", ({ ta
 });
 
 // An option shows only with the methods that have a use for it.
-const method = document.querySelector("select[name=method]");
+const method = document.querySelector("select[name=method], select[name=model]");
 
 function showMethodsOptions() {
   for (const option of document.querySelectorAll("[data-methods]")) {

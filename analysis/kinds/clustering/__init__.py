@@ -14,4 +14,9 @@ CLUSTERING = Kind(
     compute=compute,
     report=report,
     predict=predict,
+    links={
+        "rename-clusters": "Name the clusters",
+        "predict": "Assign new rows",
+        "compare-runs": "Compare with another run",
+    },
 )

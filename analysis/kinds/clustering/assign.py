@@ -35,6 +35,5 @@ def predict(run: Run, features: pd.DataFrame) -> Predictions:
         some = f", going by {known} of the {used.shape[1]} columns" * (known < used.shape[1])
         return f"{text}{some}.{aside}"
 
-    return Predictions(
-        "cluster", labels + 1, pd.DataFrame(memberships, features.index, numbers), because
-    )
+    shares = pd.DataFrame(memberships, features.index, numbers)
+    return Predictions("cluster", labels + 1, shares, because, labels=names)

@@ -6,6 +6,8 @@ from analysis.kinds import measures
 from analysis.kinds.clustering.events import events
 from analysis.kinds.features import OPTIONAL, ColumnName, freeze_features
 from analysis.kinds.frames import Data
+from analysis.kinds.options import ByMethod
+from analysis.kinds.targets import MOST_CLASSES
 from analysis.methods import LINKAGES
 from analysis.methods.clustering.choices import MAX_K
 from analysis.models import Dataset, Run
@@ -15,7 +17,6 @@ from fuzzyweb.rest import Number
 from fuzzyweb.text import counted
 
 COUNTED_AT_ONCE = 2_000  # rows; in a larger table the worker finds out that k is too high
-MOST_CLASSES = 50
 
 # Each method's name, and the parameters that only some methods have.
 METHODS = {
@@ -26,10 +27,10 @@ METHODS = {
     "hierarchical": ("Hierarchical", ("linkage", "threshold", *measures.NAMES)),
     "indiscernibility": ("Rough-set indiscernibility", ("threshold", *measures.NAMES)),
 }
-PARTICULAR = {name for _, own in METHODS.values() for name in own}
 
 
-class ClusteringParams(measures.MeasureParams):
+class ClusteringParams(ByMethod, measures.MeasureParams):
+    methods = METHODS
     method = serializers.ChoiceField(
         [(key, name) for key, (name, _) in METHODS.items()],
         default="fcm",
@@ -76,24 +77,12 @@ class ClusteringParams(measures.MeasureParams):
         help_text="Instead of a number of clusters: rows closer than this belong together.",
     )
 
-    def get_fields(self) -> dict[str, serializers.Field]:
-        fields = super().get_fields()
-        for name in PARTICULAR:
-            fields[name].style["methods"] = [
-                key for key, (_, own) in METHODS.items() if name in own
-            ]
-        return fields
-
     def validate_m(self, m: float | None) -> float | None:
         if m is not None and m <= 1:
             raise serializers.ValidationError("The fuzziness m must be above 1.")
         return m
 
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
-        name, own = METHODS[params["method"]]
-        for field in sorted(PARTICULAR - set(own)):
-            if params[field] is not None:
-                raise serializers.ValidationError({field: f"{name} has no use for this."})
         if bool(params["time"]) != bool(params["event"]):
             raise serializers.ValidationError({"event": "Survival needs both a time and an event."})
         if params["k"] and params["threshold"] is not None:

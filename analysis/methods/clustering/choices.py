@@ -20,7 +20,7 @@ from analysis.methods.clustering.trees import (
 )
 from analysis.methods.encoding import Encoder
 from analysis.methods.steps import OnStep
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, check_choice
 
 METHODS = {
     "fcm": FuzzyCMeans,
@@ -36,8 +36,7 @@ MAX_K = 100
 
 def estimator(method: str, k: int | None, seed: int, **settings: Any) -> Any:
     """The method's estimator, with those of the settings that it has."""
-    if method not in METHODS:
-        raise Refusal(f"The method must be one of: {', '.join(METHODS)}.", "method")
+    check_choice("method", method, METHODS)
     if k is not None and not (isinstance(k, Integral) and k >= 2):
         raise Refusal("The number of clusters must be a whole number, 2 or more.", "k")
     if not 0 <= seed < 2**32:

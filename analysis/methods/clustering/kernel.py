@@ -19,7 +19,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from analysis.methods.clustering.power import compiled, power
+from analysis.methods.clustering.power import power
+from analysis.methods.compiled import compiled
 
 BLOCK = 256  # rows at a time, so that their distances and memberships stay in the cache
 PART = 2_000_000  # the fewest cells × centres that are worth a thread's while

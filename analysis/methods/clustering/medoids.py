@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 
 from analysis.methods.clustering.exemplars import MAX_ROWS, SimilarityClusterer
-from analysis.methods.clustering.power import compiled
 from analysis.methods.clustering.starts import spread
+from analysis.methods.compiled import compiled
 from analysis.methods.similarity import Similarity
 from analysis.methods.steps import OnStep, ignore
 

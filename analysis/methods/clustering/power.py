@@ -1,18 +1,14 @@
 """Powers of an array, in loops that use vector instructions.
 
 numba calls the C library's `pow` one number at a time, which would take longer than all the
-rest of an iteration. `kernel` caches this code with its own: touch that file after an edit here.
+rest of an iteration.
 """
 
 import math
 
-import numba
 import numpy as np
 
-# Sums may be reordered, which lets them use vector instructions; NaN keeps its meaning.
-compiled = numba.njit(
-    nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-)
+from analysis.methods.compiled import compiled
 
 # Taylor coefficients, highest first, enough for double precision in the ranges used below.
 ATANH = tuple(1 / n for n in range(19, 0, -2))

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from analysis.methods.clustering.exemplars import MAX_ROWS, SimilarityClusterer
 from analysis.methods.similarity import Similarity
 from analysis.methods.steps import OnStep, ignore
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, check_choice
 
 LINKAGES = ("average", "complete", "single", "ward")
 LEAVES = 30
@@ -73,8 +73,7 @@ class Hierarchical(SimilarityClusterer):
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        if self.linkage not in LINKAGES:
-            raise Refusal(f"The linkage must be one of: {', '.join(LINKAGES)}.", "linkage")
+        check_choice("linkage", self.linkage, LINKAGES)
         limit = self.threshold
         if limit is not None and not (isinstance(limit, Real) and 0 < limit < np.inf):
             raise Refusal("The threshold must be a number above 0.", "threshold")

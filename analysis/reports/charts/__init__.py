@@ -4,6 +4,7 @@ A mark's `tip` becomes its tooltip.
 """
 
 from analysis.reports.charts.clusters import dendrogram, scatter, silhouettes
+from analysis.reports.charts.histograms import histogram
 from analysis.reports.charts.lines import lines, rank_shifts
 from analysis.reports.charts.rows import dots, fuzzy_weights, heat_map, stacked_bars
 
@@ -12,6 +13,7 @@ __all__ = [
     "dots",
     "fuzzy_weights",
     "heat_map",
+    "histogram",
     "lines",
     "rank_shifts",
     "scatter",

@@ -110,7 +110,7 @@ def test_renamed_clusters_show_in_the_report(api, pages, cluster):
 
 
 def test_new_rows_on_the_page_typed_and_from_a_file(pages, cluster):
-    address = reverse("assign-rows", args=[cluster(k=2)["id"]])
+    address = reverse("predict", args=[cluster(k=2)["id"]])
     assert "going by 1 of the 3 columns" in text_of(pages.post(address, {"0": "30"}))
     refused = pages.post(address, {"0": "thirty"})
     assert "holds “thirty”" in text_of(refused)

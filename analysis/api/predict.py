@@ -1,0 +1,49 @@
+"""New rows, through a finished run's model."""
+
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.services import predictions
+from analysis.services.runs import own_run
+from fuzzyweb.rest import Strict, validated
+
+
+class NewRowsSerializer(Strict):
+    rows = serializers.ListField(
+        child=serializers.DictField(), help_text="Each is {column: value}."
+    )
+
+
+class GroundSerializer(serializers.Serializer):
+    number = serializers.IntegerField()
+    text = serializers.CharField()
+    degree = serializers.FloatField(help_text="How far the rule applies, from 0 to 1.")
+
+
+class PredictionSerializer(serializers.Serializer):
+    value = serializers.JSONField(help_text="The class, or the cluster’s number.")
+    memberships = serializers.DictField(child=serializers.FloatField())
+    because = serializers.CharField()
+    step = serializers.CharField(required=False, help_text="What settled a classifier’s decision.")
+    matched = GroundSerializer(many=True, required=False)
+    conflicting = GroundSerializer(many=True, required=False)
+
+
+class Predict(views.APIView):
+    @extend_schema(
+        request=NewRowsSerializer,
+        responses=inline_serializer(
+            "Predictions", {"predictions": PredictionSerializer(many=True)}
+        ),
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Assign or decide new rows. A cell that is left out counts as missing."""
+        run = own_run(request, id)
+        rows = validated(NewRowsSerializer, request.data)["rows"]
+        return Response(
+            {"predictions": predictions.described(predictions.predict_typed(run, rows))}
+        )

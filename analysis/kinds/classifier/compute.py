@@ -1,0 +1,52 @@
+import pandas as pd
+
+from analysis.kinds.classifier.rules import rule_entries
+from analysis.kinds.classifier.settings import estimator_of
+from analysis.kinds.folds import folds_of
+from analysis.kinds.frames import Data
+from analysis.kinds.intervals import intervals_of, uncut_notices
+from analysis.kinds.kind import Outcome
+from analysis.kinds.targets import cases_of
+from analysis.methods import cross_validate
+from analysis.models import Run
+from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.text import counted
+
+
+def compute(run: Run, progress: Progress) -> Outcome:
+    progress(0, "Loading the columns")
+    features, target = cases_of(run)
+    model = estimator_of(run.params, Data(run).weights, run.params["seed"])
+    model.fit(features, target, on_step=lambda: progress(0.05, "Learning from all the rows"))
+    tested = cross_validate(
+        model,
+        features,
+        target,
+        folds_of(run, target),
+        lambda share: progress(0.15 + 0.8 * share, "Testing on unseen rows"),
+    )
+    about, rules = model.about(), rule_entries(model)
+    cuts = about.pop("cuts", {})
+    result = {
+        "features": run.inputs["features"],
+        "selection": run.inputs["selection"],
+        "target": run.inputs["target"],
+        "evaluation": tested.summary(),
+        "rules": rules,
+        "intervals": intervals_of(run, features, target, cuts),
+        **about,
+    }
+    notices = uncut_notices(cuts, run.params["cuts"])
+    if dropped := len(target) - int(model.sizes_.sum()):
+        notices.append(f"Left out of the learning, for a missing cell: {counted(dropped, 'row')}.")
+    if sampled := about.get("sampled"):
+        notices.append(
+            f"The rules come from a sample of {sampled:,} rows, and are measured on all."
+        )
+    predicted = pd.array(tested.classes, "str").take(tested.predicted)
+    rows = {
+        "fold": tested.folds + 1,
+        "predicted": predicted,
+        "correct": tested.predicted == tested.y,
+    }
+    return Outcome(result, notices, pd.DataFrame(rows, target.index), model.to_data())

@@ -1,0 +1,56 @@
+"""A classifier's methods paragraph."""
+
+from collections.abc import Callable
+from typing import Any
+
+from analysis.kinds.classifier.params import ClassifierParams
+from analysis.kinds.feature_report import data_sentence
+from analysis.kinds.folds import folds_sentence
+from analysis.kinds.intervals import HOW
+from analysis.models import Run
+from analysis.reports import sources
+from analysis.reports.blocks import Method
+from fuzzyweb.text import listed
+
+Entry = dict[str, Any]
+Account = tuple[str, list[str]]  # sentences, and what they cite
+
+
+def method(run: Run, result: Entry) -> Method:
+    text, cited = ACCOUNTS[run.params["method"]](run.params, result)
+    tested = folds_sentence(run, len(result["evaluation"]["folds"]))
+    tests = "The interval is Wilson’s, and p is from a paired t-test with Nadeau and Bengio’s correction."
+    paragraph = f"{data_sentence(run)} {text} {tested} {tests}"
+    return Method(paragraph, ClassifierParams.in_use(run.params), [*cited, sources.NADEAU_BENGIO])
+
+
+def _rules(params: Entry, result: Entry) -> Account:
+    cutting, cut = params["discretisation"] or "mdl", bool(result["intervals"])
+    text, cited = (
+        [HOW[cutting]] * cut,
+        [sources.PAWLAK, *[sources.FAYYAD_IRANI] * (cut and cutting == "mdl")],
+    )
+    if result["reduct"]:
+        text.append(f"Only the greedy reduct {listed(result['reduct'], 30)} was kept.")
+    if params["induction"] == "lem2":
+        text.append("Rules were induced from the classes’ approximations by LEM2.")
+        cited.append(sources.GRZYMALA_BUSSE)
+    else:
+        text.append("Value reduction gave every minimal rule of the classes’ approximations.")
+    text.append(
+        "Conflicts are settled as by Liu and Zhai (2013), by the dependency of the columns that the "
+        "rules do not share; then by those columns’ weights; then by certainty × support."
+    )
+    return " ".join(text), cited
+
+
+def _dominance(params: Entry, result: Entry) -> Account:
+    text = (
+        f"The classes are {' < '.join(result['target']['classes'])}, and less is better in "
+        f"{listed(result['costs'], 30) or 'no column'}. Rules for “at least” and “at most” each "
+        "class were induced by DOMLEM. Those that match set a floor and a ceiling on the class."
+    )
+    return text, [sources.GRECO]
+
+
+ACCOUNTS: dict[str, Callable[[Entry, Entry], Account]] = {"rules": _rules, "dominance": _dominance}

@@ -1,0 +1,30 @@
+"""The table of a run's rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.urls import reverse
+
+from analysis.kinds.kind import SMALLEST_GROUP, RuleList, View
+from analysis.kinds.targets import any_small
+from analysis.models import Run
+from analysis.reports.blocks import Column, Table
+
+
+def rules_table(run: Run, view: View, listing: RuleList, note: str) -> Table:
+    rules = (run.result or {})["rules"]
+    if view.public:
+        rules = [rule for rule in rules if not any_small(listing.groups(run, rule))]
+        note += f" Rules with under {SMALLEST_GROUP} rows for or against them are left out."
+    page = "" if view.public else reverse("rules", args=[run.pk])
+    return Table(
+        "rules", "Rules, strongest first", *tabulated(rules, listing), note, most=12, page=page
+    )
+
+
+def tabulated(
+    rules: Sequence[dict[str, Any]], listing: RuleList
+) -> tuple[list[Column], list[list]]:
+    keys = ("number", "text", *listing.measures)
+    columns = [Column("No.", "d"), Column("Rule"), *listing.measures.values()]
+    return columns, [[rule[key] for key in keys] for rule in rules]

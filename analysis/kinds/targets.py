@@ -1,0 +1,141 @@
+"""What the kinds that explain an outcome share: its column, read as classes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rest_framework import serializers
+
+from analysis.cells import Column
+from analysis.kinds.features import ColumnName, DatasetParams, freeze_features
+from analysis.kinds.frames import Data
+from analysis.kinds.kind import SMALLEST_GROUP
+from analysis.kinds.options import CutPoints
+from analysis.methods.cases import check_classes
+from analysis.methods.rough.cuts import equal_frequency
+from analysis.methods.rough.intervals import has_few_values
+from analysis.methods.rules import number_text
+from analysis.models import Dataset, Run
+from analysis.services.columns import find_column
+from fuzzyweb.errors import Refusal
+from fuzzyweb.text import counted, listed
+
+MOST_CLASSES = 50
+CODED_CLASSES = 12  # whole numbers with at most this many values are classes already
+
+
+class TargetParams(DatasetParams):
+    target = ColumnName(
+        label="Outcome", help_text="The column to explain.", style={"primary": True}
+    )
+    classes = serializers.IntegerField(
+        default=3,
+        min_value=2,
+        max_value=MOST_CLASSES,
+        label="Classes of a numeric outcome",
+        help_text="It is cut into this many, of equal size.",
+    )
+    target_cuts = CutPoints(
+        default=list, label="Or cut it at", help_text="Your own cuts, such as 200, 350."
+    )
+
+
+def freeze_target(
+    run: Run, *, apart: Sequence[str] = (), dominance: bool = False, **options: Any
+) -> Dataset:
+    """`freeze_features`, and the target's classes. Rules speak in the data's own units."""
+    if dominance:
+        options |= {"usable": _has_order, "unusable": "has categories with no order"}
+    dataset = freeze_features(run, apart=["target", *apart], own_units=True, **options)
+    column = find_column(dataset, run.params["target"], "target")
+    name = column["name"]
+    if column["type"] == "ignored":
+        reason = column["reason"] or "It is set to be ignored."
+        raise Refusal(f"“{name}” cannot be the outcome. {reason}", "target")
+    values = _values(run)
+    cuts = _cuts(values, run.params)
+    run.inputs["target"] = {"name": name, "cuts": cuts}
+    known = _as_classes(values, cuts)
+    sizes = known.value_counts(sort=False)
+    check_classes(name, sizes.index)
+    if len(sizes) > MOST_CLASSES or len(sizes) > max(CODED_CLASSES, len(known) / 2):
+        problem = f"“{name}” has {len(sizes):,} values in {len(known):,} rows, like an identifier."
+        raise Refusal(
+            f"{problem} An outcome has at most {MOST_CLASSES} classes, which repeat.", "target"
+        )
+    if dominance and not known.cat.ordered and len(sizes) > 2:
+        problem = f"Dominance needs classes that have an order, and those of “{name}” have none."
+        raise Refusal(f"{problem} Make it an ordered category on the dataset’s page.", "target")
+    run.inputs["target"] |= {"classes": sizes.index.tolist(), "sizes": sizes.tolist()}
+    run.notices = [*run.notices, *_notices(run.inputs["target"], len(values) - len(known))]
+    _check_columns(run, dataset)
+    return dataset
+
+
+def target_of(run: Run) -> pd.Series:
+    """The class of each row that has one."""
+    return _as_classes(_values(run), run.inputs["target"]["cuts"])
+
+
+def cases_of(run: Run) -> tuple[pd.DataFrame, pd.Series]:
+    data, target = Data(run), target_of(run)
+    features = data.plain(data.features())
+    return features if len(features) == len(target) else features.loc[target.index], target
+
+
+def any_small(counts: Any) -> bool:
+    """Whether these counts describe a group too small for a shared report."""
+    return bool(np.any((np.asarray(counts) > 0) & (np.asarray(counts) < SMALLEST_GROUP)))
+
+
+def _values(run: Run) -> pd.Series:
+    data, name = Data(run), run.params["target"]
+    return data.plain(data.column(name).to_frame())[name]
+
+
+def _cuts(values: pd.Series, params: dict[str, Any]) -> list[float]:
+    if values.dtype != float:
+        if params["target_cuts"]:
+            raise Refusal(f"“{values.name}” holds categories, which cannot be cut.", "target_cuts")
+        return []
+    known = values.dropna().to_numpy()
+    if params["target_cuts"] or has_few_values(known, CODED_CLASSES):
+        return params["target_cuts"]
+    return equal_frequency(known, params["classes"])
+
+
+def _as_classes(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
+    values = values.dropna()
+    if cuts:
+        edges = list(map(number_text, cuts))
+        inner = (f"{low} to under {high}" for low, high in pairwise(edges))
+        names = [f"under {edges[0]}", *inner, f"{edges[-1]} or more"]
+        values = pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=names)
+    elif values.dtype == float:
+        values = values.astype("category").cat.as_ordered().cat.rename_categories(number_text)
+    return values.cat.remove_unused_categories()
+
+
+def _notices(target: dict[str, Any], blank: int) -> Iterator[str]:
+    if target["cuts"]:
+        yield f"“{target['name']}” was cut into the classes {listed(target['classes'], 12)}."
+    if blank:
+        yield f"Left out, for having no “{target['name']}”: {counted(blank, 'row')}."
+
+
+def _has_order(column: Column) -> bool:
+    return column["type"] != "nominal" or column["distinct"] <= 2
+
+
+def _check_columns(run: Run, dataset: Dataset) -> None:
+    used = {feature["column"] for feature in run.inputs["features"]}
+    for field in ("cuts", "gains", "costs"):
+        for name in run.params.get(field, ()):
+            kind = find_column(dataset, name, field)["type"]
+            if name not in used:
+                raise Refusal(f"“{name}” is not among the columns that this uses.", field)
+            if kind == "nominal" or (field, kind) == ("cuts", "ordinal"):
+                lacks = "numbers to cut" if field == "cuts" else "order"
+                raise Refusal(f"“{name}” holds categories, and has no {lacks}.", field)

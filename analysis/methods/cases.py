@@ -1,0 +1,79 @@
+"""Rows with known classes, as the supervised methods take them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.methods.columns import as_codes
+from analysis.methods.features import Feature, Weights, as_frame, features_of
+from fuzzyweb.errors import Refusal
+
+UNSEEN = -1  # a category that was not among the levels: it equals none, yet is not missing
+
+
+@dataclass(frozen=True)
+class Cases:
+    features: list[Feature]
+    values: np.ndarray  # (d, n), as `read_values` gives them
+    classes: np.ndarray  # lowest first, if they have an order
+    y: np.ndarray  # (n,) places among the classes
+    target: str
+
+    @classmethod
+    def of(cls, X: Any, y: Any, weights: Weights = None) -> Self:
+        frame, target = as_frame(X), pd.Series(y, copy=False)
+        codes, classes = as_codes(target)
+        name = "class" if target.name is None else str(target.name)
+        if len(codes) != len(frame):
+            raise Refusal(f"There are {len(frame):,} rows but {len(codes):,} classes.", "target")
+        if (codes < 0).any():
+            raise Refusal(f"Row {target.index[codes.argmin()]} has no “{name}”.", "target")
+        check_classes(name, classes)
+        features = list(features_of(frame, weights, None))
+        if not features:
+            raise Refusal("There is no column to work from.", "columns")
+        return cls(features, read_values(features, frame), np.asarray(classes), codes, name)
+
+    @property
+    def k(self) -> int:
+        return len(self.classes)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.y, minlength=self.k)
+
+    def take(self, rows: np.ndarray | slice) -> Self:
+        return replace(self, values=np.ascontiguousarray(self.values[:, rows]), y=self.y[rows])
+
+    def sample(self, most: int, seed: int) -> Self:
+        if len(self.y) <= most:
+            return self
+        return self.take(np.sort(np.random.default_rng(seed).permutation(len(self.y))[:most]))
+
+    def complete_rows(self) -> np.ndarray:
+        rows = np.flatnonzero(~np.isnan(self.values).any(axis=0))
+        if len(np.unique(self.y[rows])) < 2:
+            problem = (
+                f"Only {len(rows):,} rows have no missing cell, and they hold under two classes."
+            )
+            raise Refusal(f"{problem} Treat missing cells another way.", "missing")
+        return rows
+
+
+def check_classes(name: str, classes: Sequence[Any] | pd.Index) -> None:
+    if len(classes) < 2:
+        found = f"only one class, “{classes[0]}”" if len(classes) else "no values"
+        raise Refusal(f"“{name}” has {found}, so there is nothing to tell apart.", "target")
+
+
+def read_values(features: Sequence[Feature], frame: pd.DataFrame) -> np.ndarray:
+    """(d, n) numbers, or positions among the levels. NaN marks a missing cell."""
+    values = np.empty((len(features), len(frame)))
+    for row, feature in zip(values, features, strict=True):
+        row[:] = feature.read(frame)[:, 0]
+        if feature.kind == "nominal" and (unknown := np.isnan(row)).any():
+            row[unknown & frame[feature.name].notna().to_numpy()] = UNSEEN
+    return values

@@ -1,0 +1,1 @@
+"""Classifiers that explain themselves, and the one way in which all are evaluated."""

@@ -1,0 +1,1 @@
+"""Rough sets: from a table to its approximations, reducts and rules."""

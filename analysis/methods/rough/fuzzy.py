@@ -1,0 +1,71 @@
+"""Fuzzy-rough sets (Jensen & Shen 2009), which take numbers as they are.
+
+Two rows are alike in a column by max(0, 1 − |x − y|/sd). Under Łukasiewicz's t-norm and implicator,
+a row then belongs to the positive region by its distance to the nearest row of another class:
+the sum of |x − y|/sd over the columns, up to 1. A k-d tree finds that row.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from analysis.methods.cases import Cases
+from analysis.methods.rough.reducts import Reduct, without
+from analysis.methods.rough.relations import PAIRED_UNITS, ROUNDING, Columns
+from analysis.methods.steps import OnStep, ignore
+from fuzzyweb.errors import Refusal
+
+
+class FuzzyRough:
+    def __init__(self, cases: Cases, on_step: OnStep = ignore) -> None:
+        if len(cases.y) > PAIRED_UNITS:
+            problem = f"The fuzzy-rough model takes {PAIRED_UNITS:,} rows at most."
+            raise Refusal(f"{problem} This table has {len(cases.y):,}.", "model")
+        self.y, self.k, self.on_step = cases.y, cases.k, on_step
+        self.everything = range(len(cases.features))
+        columns = zip(cases.values, cases.features, strict=True)
+        self.points = np.column_stack([_scaled(x, f.kind == "nominal") for x, f in columns])
+
+    def distances(self, columns: Columns, asking: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """From each of some rows to the nearest of others, up to 1. Both are masks."""
+        self.on_step()
+        if not len(columns) or not among.any():
+            return np.full(asking.sum(), float(not among.any()))
+        points = self.points[:, list(columns)]
+        tree = KDTree(np.unique(points[among], axis=0))
+        return np.minimum(tree.query(points[asking], p=1, distance_upper_bound=1)[0], 1)
+
+    def positive(self, columns: Columns) -> np.ndarray:
+        degrees = np.empty(len(self.y))
+        for own in (self.y == c for c in range(self.k)):
+            degrees[own] = self.distances(columns, own, ~own)
+        return degrees
+
+    def upper(self, c: int) -> np.ndarray:
+        return 1 - self.distances(self.everything, np.ones(len(self.y), bool), self.y == c)
+
+    def dependency(self, columns: Columns | None = None) -> float:
+        return float(self.positive(self.everything if columns is None else columns).mean())
+
+    def quick_reduct(self) -> list[int]:
+        """The columns in the order in which each raised the dependency most."""
+        chosen: list[int] = []
+        reached, goal = 0.0, self.dependency() - ROUNDING
+        while reached < goal:
+            gains = {c: self.dependency([*chosen, c]) for c in self.everything if c not in chosen}
+            chosen.append(max(gains, key=gains.__getitem__))
+            reached = gains[chosen[-1]]
+        return chosen
+
+    def pruned(self, columns: Columns) -> Reduct:
+        goal = self.dependency() - ROUNDING
+        for column in columns[-2::-1]:
+            if self.dependency(rest := without(column, columns)) >= goal:
+                columns = rest
+        return tuple(sorted(columns))
+
+
+def _scaled(x: np.ndarray, nominal: bool) -> np.ndarray:
+    """Different categories end up at least 1 apart, and so do a missing cell and any other."""
+    known = x[~np.isnan(x)]
+    spread = 1 if nominal or len(known) < 2 else known.std(ddof=1) or 1
+    return np.nan_to_num((x - known.min(initial=np.inf)) / spread, nan=-1)

@@ -1,0 +1,53 @@
+"""New cases through a finished run's model: one that is typed, or a file of them."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from analysis.kinds import KINDS
+from analysis.kinds.frames import Data
+from analysis.services import predictions
+from analysis.services.runs import own_run
+from fuzzyweb.forms import FileForm, posted, refusals_on
+
+
+def predict(request: HttpRequest, id: UUID) -> HttpResponseBase:
+    run = own_run(request, id)
+    if not KINDS[run.kind].predict or not run.result:
+        raise Http404
+    data, is_file = Data(run), "upload" in request.POST
+    upload = FileForm(request.POST if is_file else None, request.FILES or None)
+    case = forms.Form(None if is_file else posted(request))
+    columns = {column["name"]: column for column in getattr(run.dataset, "columns", [])}
+    for at, name in enumerate(data.weights):
+        case.fields[str(at)] = _cell_field(name, data.columns[name]["type"], columns.get(name, {}))
+    title = KINDS[run.kind].links["predict"]
+    context: dict[str, Any] = {"study": run.study, "run": run, "case": case, "upload": upload}
+    context |= {"title": title, "verb": title.split()[0]}
+    if upload.is_valid():
+        with refusals_on(upload, "file"):
+            return predictions.predict_file(run, upload.cleaned_data["file"])
+    if case.is_valid():
+        with refusals_on(case):
+            row = dict(zip(data.weights, case.cleaned_data.values(), strict=True))
+            found = predictions.predict_typed(run, [row])
+            names = list(found.labels or found.memberships)
+            place = list(found.memberships).index(str(found.values[0]))
+            context["found"] = predictions.described(found)[0] | {
+                "name": found.name,
+                "label": names[place],
+            }
+            context["shares"] = list(zip(names, found.memberships.iloc[0], strict=True))
+    return render(request, "runs/predict.html", context)
+
+
+def _cell_field(name: str, kind: str, column: dict[str, Any]) -> forms.Field:
+    if kind in ("nominal", "ordinal") and column.get("levels"):
+        choices = [("", "Unknown"), *((level, level) for level in column["levels"])]
+        return forms.ChoiceField(label=name, choices=choices, required=False)
+    example = {"placeholder": "".join(f"such as {text}" for text in column.get("examples", [])[:1])}
+    return forms.CharField(label=name, required=False, widget=forms.TextInput(example))

@@ -1,0 +1,89 @@
+"""A run's rules: sorted, filtered, and with the rows behind each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from django.http import FileResponse, Http404, HttpResponse
+from rest_framework import serializers
+
+from analysis.cells import load_cells
+from analysis.kinds import KINDS
+from analysis.kinds.kind import RuleList
+from analysis.kinds.rule_report import tabulated
+from analysis.models import Run
+from analysis.services.downloads import results_file
+from fuzzyweb import downloads
+from fuzzyweb.errors import Refusal
+from fuzzyweb.rest import Number, validated
+from fuzzyweb.text import name_key
+
+Rule = dict[str, Any]
+
+
+class RuleQuery(serializers.Serializer):
+    contains = serializers.CharField(default="", help_text="Words that the rule must have.")
+    then = serializers.CharField(default="", help_text="What it must conclude.")
+    sort = serializers.CharField(
+        default="number", help_text="number, conditions or a measure. With a minus, greatest first."
+    )
+    inverse = serializers.BooleanField(default=False, help_text="From each class to its reasons.")
+    min_support = Number(default=0)
+    min_certainty = Number(default=0)
+    min_coverage = Number(default=0)
+
+
+def listing_of(run: Run) -> RuleList:
+    listing = KINDS[run.kind].rules
+    if listing is None or not run.result:
+        raise Http404("This run has no rules.")
+    return listing
+
+
+def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
+    listing = listing_of(run)
+    asked = validated(RuleQuery, {name: value for name, value in query.items() if value != ""})
+    key, words = asked["sort"].removeprefix("-"), name_key(asked["contains"])
+    if key not in (keys := ("number", "conditions", *listing.measures)):
+        raise Refusal(f"Sort by one of: {', '.join(keys)}.", "sort")
+    rules = (run.result or {})["rules"]
+    if asked["inverse"] and listing.inverse:
+        rules = list(map(listing.inverse, rules))
+    least = {name: asked[f"min_{name}"] for name in listing.measures if asked.get(f"min_{name}")}
+    kept = (
+        rule
+        for rule in rules
+        if asked["then"] in ("", rule["then"])
+        and all(rule[name] >= value for name, value in least.items())
+        and (not words or words in name_key(rule["text"]))
+    )
+    return sorted(kept, key=lambda rule: rule[key], reverse=key != asked["sort"])
+
+
+def rules_file(run: Run, query: Mapping[str, Any], extension: str) -> HttpResponse:
+    columns, rows = tabulated(find_rules(run, query), listing_of(run))
+    return downloads.table_file(f"{run} rules", extension, [c.name for c in columns], rows)
+
+
+def rule_of(run: Run, number: int) -> Rule:
+    listing_of(run)
+    rules = (run.result or {})["rules"]
+    if not 1 <= number <= len(rules):
+        raise Http404("This run has no such rule.")
+    return rules[number - 1]
+
+
+def rows_behind(run: Run, number: int) -> pd.DataFrame:
+    """By row number: whether, or how far, the rule holds for each row that it matches."""
+    return listing_of(run).behind(run, rule_of(run, number)["number"] - 1)
+
+
+def cells_of(run: Run, rows: pd.Index) -> pd.DataFrame:
+    return load_cells(run.inputs["data"]["cells"]).loc[rows]
+
+
+def rows_file(run: Run, number: int) -> FileResponse:
+    rows = rows_behind(run, number)
+    return results_file(
+        f"{run} rule {number}", rows.assign(row=rows.index), cells_of(run, rows.index)
+    )

@@ -1,0 +1,12 @@
+# Times C5.0, best of three: Rscript c50.R TABLE.csv rules|tree. The last column is the class.
+library(C50)
+arguments <- commandArgs(trailingOnly = TRUE)
+table <- read.csv(arguments[1], stringsAsFactors = TRUE, na.strings = "")
+table[] <- lapply(table, function(x) if (is.logical(x)) factor(x) else x)
+y <- factor(table[[ncol(table)]])
+times <- replicate(if (nrow(table) > 1e5) 1 else 3, {
+  start <- Sys.time()
+  model <<- C5.0(table[-ncol(table)], y, rules = arguments[2] == "rules")
+  as.numeric(Sys.time() - start, units = "secs")
+})
+cat("\n", min(times), model$size, "\n")

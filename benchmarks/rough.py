@@ -1,0 +1,123 @@
+"""Reducts and rules beside their peers. `peers.txt` says how to install those.
+
+    benchmarks/.peers/bin/python benchmarks/rough.py FOLDER
+
+The folder has the UCI tables mushroom, house-votes-84, zoo, german_credit and adult as CSV files.
+Our times start from the data frame. The pairwise pass and scikit-rough are handed integer codes.
+"""
+
+import multiprocessing
+import resource
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.utils._repr_html import estimator
+from tables import generated, public
+from timing import best_of, in_r, print_table
+
+from analysis.methods import RoughRules, find_reducts, greedy_reduct, warm_up
+
+sys.modules["sklearn.utils._estimator_html_repr"] = estimator  # where scikit-rough looks for it
+from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic
+from skrough.disorder_measures import conflicts_count
+
+
+def as_codes(X: pd.DataFrame) -> np.ndarray:
+    return np.column_stack([pd.factorize(X[name], use_na_sentinel=False)[0] for name in X])
+
+
+def pairwise(codes: np.ndarray, y: np.ndarray) -> set[int]:
+    """Each pair of classes' differences as bits, then the minimal ones, then Berge's products."""
+    bits, found = 1 << np.arange(codes.shape[1]), []
+    for row, c in zip(codes, y, strict=True):
+        found.append(np.unique((codes[y > c] != row) @ bits))
+    left, reducts = np.unique(np.concatenate(found)), {0}
+    left = left[np.argsort(np.bitwise_count(left), kind="stable")]
+    while len(left):
+        clause, left = int(left[0]), left[left & left[0] != left[0]]
+        kept = {r for r in reducts if r & clause}
+        grown = {r | int(bit) for r in reducts - kept for bit in bits if bit & clause}
+        reducts = kept | {r for r in grown if all(k & ~r for k in kept)}
+    return reducts
+
+
+def all_reducts() -> Iterator[list]:
+    for name in ("mushroom", "house-votes-84", "zoo"):
+        X, y = public(name)
+        ours, found = best_of(5, partial(find_reducts, X, y))
+        theirs, wanted = best_of(
+            2, partial(pairwise, as_codes(X).astype(np.int8), pd.factorize(y)[0])
+        )
+        assert {sum(1 << X.columns.get_loc(c) for c in reduct) for reduct in found} == wanted
+        yield [
+            name,
+            len(found),
+            f"{ours * 1e3:.1f} ms",
+            f"{theirs * 1e3:,.0f} ms",
+            f"{theirs / ours:.1f}×",
+        ]
+
+
+def greedy() -> Iterator[list]:
+    rng = np.random.default_rng(0)
+    tables = {name: public(name) for name in ("house-votes-84", "mushroom")}
+    for rows, columns in (500, 2_000), (100_000, 30):
+        X = pd.DataFrame(rng.integers(4, size=(rows, columns)))
+        tables[f"{rows:,} × {columns:,}"] = X, (X[0] + X[1] + X[2] > 4) ^ (rng.random(rows) < 0.05)
+    for name, (X, y) in tables.items():
+        ours, found = best_of(3, partial(greedy_reduct, X, y))
+        peer = partial(
+            get_approx_reduct_greedy_heuristic, as_codes(X), pd.factorize(y)[0], conflicts_count, 0
+        )
+        theirs, [other] = best_of(2, peer)
+        sizes = f"{len(found)}, {len(other.attrs)}"
+        yield [
+            name,
+            sizes,
+            f"{ours * 1e3:,.1f} ms",
+            f"{theirs * 1e3:,.0f} ms",
+            f"{theirs / ours:.1f}×",
+        ]
+
+
+def rules() -> Iterator[list]:
+    for name in ("house-votes-84", "german_credit", "mushroom", "adult"):
+        X, y = public(name)
+        ours, model = best_of(3, partial(RoughRules().fit, X, y))
+        theirs, size = in_r("c50.R", pd.concat([X, y], axis=1), "rules")
+        counts = f"{len(model.rules_):,}, {size:.0f}"
+        yield [
+            name,
+            counts,
+            f"{ours * 1e3:,.1f} ms",
+            f"{theirs * 1e3:,.0f} ms",
+            f"{theirs / ours:.1f}×",
+        ]
+
+
+def at_size(rows: int) -> list:
+    X, y = generated(rows)
+    warm_up()
+    reduct, _ = best_of(1, partial(greedy_reduct, X, y))
+    induction, model = best_of(1, partial(RoughRules().fit, X, y))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return [
+        f"{rows:,}",
+        f"{reduct:.2f} s",
+        f"{induction:.2f} s",
+        f"{len(model.rules_):,}",
+        f"{peak:.2f} GB",
+    ]
+
+
+if __name__ == "__main__":
+    warm_up()
+    print_table(["Table", "Reducts", "fuzzyweb", "Pairwise pass", "Ratio"], all_reducts())
+    print_table(["Table", "Columns kept", "fuzzyweb", "scikit-rough", "Ratio"], greedy())
+    print_table(["Table", "Rules", "fuzzyweb", "C50", "Ratio"], rules())
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        sizes = pool.imap(at_size, [10_000, 100_000, 1_000_000])
+        print_table(["Rows × 20", "Greedy reduct", "Rules", "Their number", "Peak memory"], sizes)
