@@ -3,6 +3,7 @@ library(C50)
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[1], stringsAsFactors = TRUE, na.strings = "")
 table[] <- lapply(table, function(x) if (is.logical(x)) factor(x) else x)
+table <- table[sapply(table, function(x) length(unique(x)) > 1)] # a constant factor stops C5.0
 y <- factor(table[[ncol(table)]])
 times <- replicate(if (nrow(table) > 1e5) 1 else 3, {
   start <- Sys.time()

@@ -3,7 +3,7 @@
     benchmarks/.peers/bin/python benchmarks/rough.py FOLDER
 
 The folder has the UCI tables mushroom, house-votes-84, zoo, german_credit and adult as CSV files.
-Our times start from the data frame. The pairwise pass and scikit-rough are handed integer codes.
+Everyone starts from a data frame, but for the pairwise pass, which is handed integer codes.
 """
 
 import multiprocessing
@@ -21,8 +21,6 @@ from timing import best_of, in_r, print_table
 from analysis.methods import RoughRules, find_reducts, greedy_reduct, warm_up
 
 sys.modules["sklearn.utils._estimator_html_repr"] = estimator  # where scikit-rough looks for it
-from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic
-from skrough.disorder_measures import conflicts_count
 
 
 def as_codes(X: pd.DataFrame) -> np.ndarray:
@@ -61,6 +59,15 @@ def all_reducts() -> Iterator[list]:
         ]
 
 
+def by_scikit_rough(table: pd.DataFrame) -> list[int]:
+    from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic
+    from skrough.dataprep import prepare_factorized_data
+    from skrough.disorder_measures import conflicts_count
+
+    x, _, y, _ = prepare_factorized_data(table, "target")
+    return get_approx_reduct_greedy_heuristic(x, y, conflicts_count, epsilon=0)[0].attrs
+
+
 def greedy() -> Iterator[list]:
     rng = np.random.default_rng(0)
     tables = {name: public(name) for name in ("house-votes-84", "mushroom")}
@@ -69,11 +76,8 @@ def greedy() -> Iterator[list]:
         tables[f"{rows:,} × {columns:,}"] = X, (X[0] + X[1] + X[2] > 4) ^ (rng.random(rows) < 0.05)
     for name, (X, y) in tables.items():
         ours, found = best_of(3, partial(greedy_reduct, X, y))
-        peer = partial(
-            get_approx_reduct_greedy_heuristic, as_codes(X), pd.factorize(y)[0], conflicts_count, 0
-        )
-        theirs, [other] = best_of(2, peer)
-        sizes = f"{len(found)}, {len(other.attrs)}"
+        theirs, other = best_of(3, partial(by_scikit_rough, X.assign(target=y)))
+        sizes = f"{len(found)}, {len(other)}"
         yield [
             name,
             sizes,

@@ -15,7 +15,7 @@ from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.kinds.options import CutPoints
 from analysis.methods.cases import check_classes
 from analysis.methods.rough.cuts import equal_frequency
-from analysis.methods.rough.intervals import has_few_values
+from analysis.methods.rough.intervals import few_values
 from analysis.methods.rules import number_text
 from analysis.models import Dataset, Run
 from analysis.services.columns import find_column
@@ -101,7 +101,7 @@ def _cuts(values: pd.Series, params: dict[str, Any]) -> list[float]:
             raise Refusal(f"“{values.name}” holds categories, which cannot be cut.", "target_cuts")
         return []
     known = values.dropna().to_numpy()
-    if params["target_cuts"] or has_few_values(known, CODED_CLASSES):
+    if params["target_cuts"] or few_values(known, CODED_CLASSES) is not None:
         return params["target_cuts"]
     return equal_frequency(known, params["classes"])
 

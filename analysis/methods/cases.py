@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.methods.columns import as_codes
-from analysis.methods.features import Feature, Weights, as_frame, features_of
+from analysis.methods.features import Feature, Weights, as_frame, features_and_values
 from fuzzyweb.errors import Refusal
 
 UNSEEN = -1  # a category that was not among the levels: it equals none, yet is not missing
@@ -32,10 +32,10 @@ class Cases:
         if (codes < 0).any():
             raise Refusal(f"Row {target.index[codes.argmin()]} has no “{name}”.", "target")
         check_classes(name, classes)
-        features = list(features_of(frame, weights, None))
+        features, values = features_and_values(frame, weights)
         if not features:
             raise Refusal("There is no column to work from.", "columns")
-        return cls(features, read_values(features, frame), np.asarray(classes), codes, name)
+        return cls(features, values, np.asarray(classes), codes, name)
 
     @property
     def k(self) -> int:

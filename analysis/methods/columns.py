@@ -1,5 +1,6 @@
 """What a column means, read from its dtype."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ def as_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return codes, pd.Index(np.asarray(levels))
 
 
-def level_names(levels: pd.Index) -> list[str]:
+def level_names(levels: Iterable[object]) -> list[str]:
     """Levels as text. A whole number reads the same whether or not its column has gaps."""
     return [
         str(int(level) if isinstance(level, float) and level.is_integer() else level)

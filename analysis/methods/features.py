@@ -43,8 +43,9 @@ class Feature:
         column = frame[self.name]
         if self.kind == "fuzzy":
             return memberships(column, self.terms)
-        values = _numbers(column) if self.kind == "number" else _positions(column, self.levels)
-        return values[:, None]
+        if self.kind == "number":
+            return _numbers(column)[:, None]
+        return _positions(*_categories(column), self.levels)[:, None]
 
     def check_levels(self) -> None:
         """For the methods whose work grows with the number of categories."""
@@ -63,7 +64,7 @@ class Feature:
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    frame = pd.DataFrame(X, copy=False)
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise Refusal(f"Two columns are called “{twice}”.", "columns")
@@ -76,9 +77,28 @@ def features_of(frame: pd.DataFrame, weights: Weights, terms: Terms) -> Iterator
     for name, weight in _positive_weights(frame, weights).items():
         if name in terms:
             yield Feature(name, "fuzzy", weight, terms=tuple(terms[name]))
+        elif column_type(frame[name]) == "number":
+            yield Feature(name, "number", weight)
         else:
-            kind = column_type(frame[name])
-            yield Feature(name, kind, weight, _levels(frame[name], kind))
+            yield _categorical(frame[name], weight)[0]
+
+
+def features_and_values(frame: pd.DataFrame, weights: Weights) -> tuple[list[Feature], np.ndarray]:
+    """`features_of`, and the (d, n) values that they read, in one visit to each column."""
+    used = _positive_weights(frame, weights)
+    frame = frame if len(used) == frame.shape[1] else frame[list(used)]
+    numeric = np.array(
+        [pd.api.types.is_any_real_numeric_dtype(dtype) for dtype in frame.dtypes], bool
+    )
+    features = [Feature(name, "number", weight) for name, weight in used.items()]
+    values = np.empty(frame.shape[::-1])
+    if numeric.any():
+        values[numeric] = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan).T
+    for at in np.flatnonzero(~numeric):
+        features[at], values[at] = _categorical(frame[features[at].name], features[at].weight)
+    for at in np.flatnonzero(((values > MAX_NUMBER) | (values < -MAX_NUMBER)).any(axis=1)):
+        features[at].read(frame)  # which refuses it
+    return features, values
 
 
 def known_rows(values: np.ndarray) -> np.ndarray:
@@ -100,18 +120,21 @@ def _positive_weights(frame: pd.DataFrame, weights: Weights) -> dict[Any, float]
     return {name: float(weights[name]) for name in frame if weights.get(name)}
 
 
-def _levels(column: pd.Series, kind: str) -> tuple[str, ...]:
-    if kind == "number":
-        return ()
-    levels = column.cat.categories if kind == "ordinal" else pd.factorize(column)[1]
-    return tuple(dict.fromkeys(level_names(levels)))
+def _categorical(column: pd.Series, weight: float) -> tuple[Feature, np.ndarray]:
+    kind, (codes, seen) = column_type(column), _categories(column)
+    levels = tuple(dict.fromkeys(level_names(column.cat.categories) if kind == "ordinal" else seen))
+    return Feature(column.name, kind, weight, levels), _positions(codes, seen, levels)
 
 
-def _positions(column: pd.Series, levels: tuple[str, ...]) -> np.ndarray:
+def _categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Cells are matched by their text, so that 1, 1.0 and "1" are one category."""
-    codes, seen = pd.factorize(column)
+    codes, seen = column.array.factorize()
+    return codes, level_names(seen.tolist())
+
+
+def _positions(codes: np.ndarray, seen: Sequence[str], levels: Sequence[str]) -> np.ndarray:
     position = {level: place for place, level in enumerate(levels)}
-    return np.array([*(position.get(name, np.nan) for name in level_names(seen)), np.nan])[codes]
+    return np.array([*(position.get(name, np.nan) for name in seen), np.nan])[codes]
 
 
 def _numbers(column: pd.Series) -> np.ndarray:

@@ -45,14 +45,22 @@ def _renumber(keys: np.ndarray) -> int:
 
 @compiled
 def clashes(keys: np.ndarray, span: int, labels: np.ndarray, most: int) -> np.ndarray:
-    """Up to `most` pairs of rows that share a block but not a label."""
-    last, pairs, found = np.zeros(span, np.int32), np.empty((most, 2), np.int64), 0
+    """Up to `most` pairs of rows that share a block but not a label.
+
+    Each row is tried with the last few before it in its block: more of them, the fewer rows there are.
+    """
+    last, before = np.zeros(span, np.int32), np.empty(len(keys), np.int32)
+    pairs, found = np.empty((most, 2), np.int64), 0
     for row in range(len(keys)):
-        before = last[keys[row]] - 1
-        if before >= 0 and labels[before] != labels[row]:
-            pairs[found, 0], pairs[found, 1] = row, before
-            found += 1
-            if found == most:
-                break
+        other = before[row] = last[keys[row]] - 1
         last[keys[row]] = row + 1
+        for _ in range(1 + 2 * most // len(keys)):
+            if other < 0:
+                break
+            if labels[other] != labels[row]:
+                pairs[found, 0], pairs[found, 1] = row, other
+                found += 1
+                if found == most:
+                    return pairs
+            other = before[other]
     return pairs[:found]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.methods.cases import Cases
+from analysis.methods.compiled import compiled
 from analysis.methods.features import Feature
 from analysis.methods.rough import cuts as cutting
 from analysis.methods.rules import Condition
@@ -60,23 +61,53 @@ def discretise(
             codes[column] = np.fmin(x, scale.size)
         else:
             known = ~np.isnan(x)
+            numbers, y = (x, cases.y) if known.all() else (x[known], cases.y[known])
+            points = np.unique(numbers) if method == "none" else few_values(numbers)
             if feature.name in given:
                 scale = Scale(column, True, cuts=given[feature.name])
-            elif method == "none" or has_few_values(x[known]):
-                scale = Scale(column, True, np.unique(x[known]))
+            elif points is None:
+                scale = Scale(column, True, cuts=_cut(numbers, y, cases.k, method, bins))
             else:
-                scale = Scale(
-                    column, True, cuts=_cut(x[known], cases.y[known], cases.k, method, bins)
-                )
-            edges = scale.cuts if scale.points is None else scale.points[1:]
-            codes[column] = np.where(known, np.searchsorted(edges, x, "right"), scale.size)
+                scale = Scale(column, True, points)
+            edges = np.asarray(scale.cuts) if scale.points is None else scale.points[1:]
+            _encode(x, edges, scale.size, codes[column])
         scales.append(scale)
     return scales, codes
 
 
-def has_few_values(x: np.ndarray, few: int = FEW) -> bool:
-    start = x[:1000]  # which settles it for most columns, without a sort
-    return all(len(np.unique(part)) <= few and (part == part.round()).all() for part in (start, x))
+def few_values(x: np.ndarray, few: int = FEW) -> np.ndarray | None:
+    """The distinct values, in order, if they are whole numbers and few."""
+    seen = np.empty(few)
+    count = _gather(x, seen)
+    return np.sort(seen[:count]) if count <= few else None
+
+
+@compiled
+def _gather(x: np.ndarray, seen: np.ndarray) -> int:
+    """Most columns are settled by their first rows, with no sort."""
+    count = 0
+    for value in x:
+        found = False
+        for at in range(count):
+            found |= seen[at] == value
+        if not found:
+            if count == len(seen) or value != np.floor(value):
+                return len(seen) + 1
+            seen[count] = value
+            count += 1
+    return count
+
+
+@compiled
+def _encode(x: np.ndarray, edges: np.ndarray, missing: int, codes: np.ndarray) -> None:
+    """A binary search with no branch to mispredict."""
+    for row in range(len(x)):
+        below, width = 0, len(edges)
+        while width:
+            half = (width + 1) // 2
+            below += half * (x[row] >= edges[below + half - 1])
+            width -= half
+        codes[row] = missing if np.isnan(x[row]) else below
 
 
 def _cut(x: np.ndarray, y: np.ndarray, k: int, method: str, bins: int) -> list[float]:

@@ -17,7 +17,7 @@ Reduct = tuple[int, ...]
 PRESERVED = ("positive", "generalised", "pairs")
 MOST_REDUCTS = 5_000
 STEPS = 600_000  # for one search: several seconds. Not a clock, so that a result can be repeated.
-SAMPLED_PAIRS = 2_000  # by which the greedy search judges the columns
+SAMPLED_PAIRS = 4_000  # by which the greedy search judges the columns
 LEARNT_PAIRS = 64
 
 
@@ -39,7 +39,13 @@ class Reducer:
         chosen: list[int] = []
         while len(pairs := self.confusions(chosen, SAMPLED_PAIRS)):
             self.on_step()
-            chosen.append(int(np.argmax(pairs.sum(axis=0) * np.asarray(weights or 1))))
+            chosen.append(
+                int(
+                    np.argmax(
+                        pairs.view(np.uint8).sum(axis=0, dtype=np.uint16) * np.asarray(weights or 1)
+                    )
+                )
+            )
         for column in chosen[-2::-1]:
             if self.suffice(rest := [other for other in chosen if other != column]):
                 chosen = rest

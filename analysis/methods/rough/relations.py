@@ -92,13 +92,14 @@ class Equivalence(Relation):
     def confusions(self, preserve: str) -> Confusions:
         kept = self.regions.upper if preserve == "generalised" else self.regions.lower
         labels = _patterns(kept)
+        cells = self.codes.T.astype(np.min_scalar_type(self.sizes.max()), order="C")
         if preserve == "pairs":  # a block of several classes may join no other
             keys, _ = self.blocks(self.everything)
             labels = np.where(np.bincount(keys)[keys] > 1, self.k + keys, self.y)
 
         def find(columns: Columns, most: int) -> np.ndarray:
             x, y = blocks.clashes(*self.blocks(columns), labels, most).T
-            return (self.codes[:, x] != self.codes[:, y]).T
+            return cells[x] != cells[y]
 
         return find
 

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from analysis.methods import DecisionTable, find_reducts, greedy_reduct
+from analysis.methods.cases import Cases
 from analysis.methods.rough import reducts
 from analysis.methods.rough.cuts import between, equal_frequency, equal_width
+from analysis.methods.rough.intervals import discretise
 from fuzzyweb.errors import Refusal
 
 
@@ -181,3 +183,10 @@ def test_equal_width_and_frequency():
 @given(st.lists(st.floats(-1e100, 1e100), min_size=2, max_size=2, unique=True))
 def test_a_cut_parts_its_neighbours(ends):
     assert min(ends) < between(min(ends), max(ends)) <= max(ends)
+
+
+@given(st.lists(st.integers(0, 20), unique=True))
+def test_a_number_falls_in_the_interval_that_starts_at_or_below_it(cuts):
+    x = np.arange(-1, 22, 0.5)
+    _, [codes] = discretise(Cases.of(x, x > 5), cuts={0: cuts})
+    assert codes.tolist() == [sum(cut <= value for cut in cuts) for value in x]
