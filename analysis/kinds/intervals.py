@@ -51,9 +51,13 @@ def by_class(column: pd.Series, target: pd.Series, bins: int = BINS) -> dict[str
     )
     if not len(x) or x.min() == x.max():
         return {}
-    places = np.minimum(((x - x.min()) / np.ptp(x) * bins).astype(int), bins - 1)
+    low, width = x.min(), np.ptp(x) / bins
+    if (x == x.round()).all():  # each bar must span as many whole numbers as the next
+        low, width = low - 0.5, np.ceil((np.ptp(x) + 1) / bins)
+        bins = int((x.max() - low) // width) + 1
+    places = np.minimum(((x - low) / width).astype(int), bins - 1)
     counts = np.bincount(y.astype(int) * bins + places, minlength=k * bins).reshape(k, bins)
-    return {"span": [float(x.min()), float(x.max())], "counts": counts.tolist()}
+    return {"span": [float(low), float(low + bins * width)], "counts": counts.tolist()}
 
 
 def uncut_notices(cuts: Mapping[str, Sequence[float]], given: Mapping[str, Any]) -> list[str]:

@@ -26,7 +26,8 @@ class ByMethod(Strict):
 
     @classmethod
     def in_use(cls, params: Mapping[str, Any]) -> dict[str, Any]:
-        idle = cls.idle(params)
+        """For a report, which should not list what played no part."""
+        idle = cls.idle(params) + ["bins"] * ("equal" not in str(params.get("discretisation")))
         return {name: value for name, value in params.items() if name not in idle}
 
     def get_fields(self) -> dict[str, serializers.Field]:

@@ -9,7 +9,7 @@ import pandas as pd
 from rest_framework import serializers
 
 from analysis.cells import Column
-from analysis.kinds.features import ColumnName, DatasetParams, freeze_features
+from analysis.kinds.features import OPTIONAL, ColumnName, DatasetParams, freeze_features
 from analysis.kinds.frames import Data
 from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.kinds.options import CutPoints
@@ -20,7 +20,7 @@ from analysis.methods.rules import number_text
 from analysis.models import Dataset, Run
 from analysis.services.columns import find_column
 from fuzzyweb.errors import Refusal
-from fuzzyweb.text import counted, listed
+from fuzzyweb.text import counted, quoted
 
 MOST_CLASSES = 50
 CODED_CLASSES = 12  # whole numbers with at most this many values are classes already
@@ -31,11 +31,11 @@ class TargetParams(DatasetParams):
         label="Outcome", help_text="The column to explain.", style={"primary": True}
     )
     classes = serializers.IntegerField(
-        default=3,
+        **OPTIONAL,
         min_value=2,
         max_value=MOST_CLASSES,
         label="Classes of a numeric outcome",
-        help_text="It is cut into this many, of equal size.",
+        help_text="It is cut into this many, of equal size. By default, three.",
     )
     target_cuts = CutPoints(
         default=list, label="Or cut it at", help_text="Your own cuts, such as 200, 350."
@@ -101,9 +101,10 @@ def _cuts(values: pd.Series, params: dict[str, Any]) -> list[float]:
             raise Refusal(f"“{values.name}” holds categories, which cannot be cut.", "target_cuts")
         return []
     known = values.dropna().to_numpy()
-    if params["target_cuts"] or few_values(known, CODED_CLASSES) is not None:
+    coded = not params["classes"] and few_values(known, CODED_CLASSES) is not None
+    if params["target_cuts"] or coded:
         return params["target_cuts"]
-    return equal_frequency(known, params["classes"])
+    return equal_frequency(known, params["classes"] or 3)
 
 
 def _as_classes(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
@@ -120,7 +121,7 @@ def _as_classes(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
 
 def _notices(target: dict[str, Any], blank: int) -> Iterator[str]:
     if target["cuts"]:
-        yield f"“{target['name']}” was cut into the classes {listed(target['classes'], 12)}."
+        yield f"“{target['name']}” was cut into the classes {quoted(target['classes'], 12)}."
     if blank:
         yield f"Left out, for having no “{target['name']}”: {counted(blank, 'row')}."
 

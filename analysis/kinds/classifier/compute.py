@@ -43,6 +43,8 @@ def compute(run: Run, progress: Progress) -> Outcome:
         notices.append(
             f"The rules come from a sample of {sampled:,} rows, and are measured on all."
         )
+    if about.get("one_a_row"):
+        notices.append("The minimal rules are too many to list, so each row was given one.")
     predicted = pd.array(tested.classes, "str").take(tested.predicted)
     rows = {
         "fold": tested.folds + 1,

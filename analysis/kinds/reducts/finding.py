@@ -64,6 +64,8 @@ def _others(result: dict[str, Any]) -> str:
     if result["complete"]:
         return f"There are {count:,} reducts in all. {every}"
     shorter = "none is shorter" if result["shortest_proven"] else "a shorter one may exist"
+    if count == 1 and not result["shortest_proven"]:
+        return f"One reduct was looked for, and {shorter}. {every}"
     stopped = f"The search stopped at {counted(count, 'reduct')}"
     return f"{stopped}, so the list is incomplete, and {shorter}. {every}"
 

@@ -39,15 +39,25 @@ class Judge:
         self.certainty = support / self.counts.sum(axis=1)
         self.strength, self.certain = self.certainty * support, self.certainty >= 1 - beta - TIE
         self.columns = np.array([condition.column for condition in self.matcher.conditions], int)
+        gaps = np.array([condition.sign == "missing" for condition in self.matcher.conditions], int)
+        self.on_gaps = self.matcher.uses(gaps).sum(axis=1) > 0
 
-    def decide(self, values: np.ndarray) -> Decisions:
+    def decide(self, values: np.ndarray, vague: np.ndarray) -> Decisions:
+        """A `vague` row has more gaps than any that was learnt from.
+
+        They mean “not asked”, so no rule that rests on a missing cell applies to it.
+        """
         n = values.shape[1]
         rules, rows = self.matcher.by_rule(values).tocoo().coords
+        applies = ~(self.on_gaps[rules] & vague[rows])
+        rules, rows = rules[applies], rows[applies]
         scores, steps = np.tile(self.sizes.astype(float), (n, 1)), np.full(n, "default", object)
         self._by_possible_rules(rules, rows, scores, steps)
         self._by_certain_rules(rules[self.certain[rules]], rows[self.certain[rules]], scores, steps)
         fired = csr_array((np.ones(len(rows)), (rows, rules)), (n, len(self.then)))
-        return Decisions(scores, steps, fired + self._by_partial_match(values, scores, steps))
+        return Decisions(
+            scores, steps, fired + self._by_partial_match(values, vague, scores, steps)
+        )
 
     def _by_possible_rules(
         self, rules: np.ndarray, rows: np.ndarray, scores: np.ndarray, steps: np.ndarray
@@ -93,7 +103,7 @@ class Judge:
         return alive * ((used & ~shared) * worth).max(axis=2)
 
     def _by_partial_match(
-        self, values: np.ndarray, scores: np.ndarray, steps: np.ndarray
+        self, values: np.ndarray, vague: np.ndarray, scores: np.ndarray, steps: np.ndarray
     ) -> csr_array:
         """The rules that miss the fewest conditions vote, each with its coverage of the classes.
 
@@ -111,7 +121,7 @@ class Judge:
             rows = unmatched[part]
             truths = self.matcher.truths(values[:, rows]).astype(np.int16)
             halves = np.maximum(2 * truths, np.isnan(values[:, rows])[self.columns])
-            begun = has @ truths > 0
+            begun = (has @ truths > 0) & ~np.outer(self.on_gaps, vague[rows])
             missed = np.where(begun, wholes[:, None] - has @ halves, np.int16(2**14))
             rules, at = np.nonzero(begun & (missed == missed.min(axis=0)))
             shares = (uses[rules] * halves.T[at]).sum(axis=1) / 2 / uses.sum(axis=1)[rules]

@@ -1,5 +1,7 @@
 """A classifier of rough-set rules."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,18 +10,19 @@ from analysis.methods.cases import Cases
 from analysis.methods.classifiers.base import Classifier, Decisions, strongest_first
 from analysis.methods.classifiers.deciding import STEPS, Judge
 from analysis.methods.features import Weights
+from analysis.methods.rough.hitting_sets import OutOfStepsError
 from analysis.methods.rough.intervals import Cuts, Scale, discretise
 from analysis.methods.rough.items import Items
 from analysis.methods.rough.lem2 import lem2
 from analysis.methods.rough.reducts import Reducer
 from analysis.methods.rough.relations import Relation
 from analysis.methods.rough.table import indiscernibility, rows_kept
-from analysis.methods.rough.value_reduction import value_reducts
+from analysis.methods.rough.value_reduction import all_value_reducts, one_value_reduct_a_row
 from analysis.methods.rules import Rule, measured, without_redundant
 from analysis.methods.steps import OnStep
 from fuzzyweb.errors import check_choice
 
-INDUCTIONS = {"lem2": lem2, "value-reduction": value_reducts}
+INDUCTIONS = {"lem2": lem2, "value-reduction": all_value_reducts}
 RULE_SETS = ("both", "certain", "possible")
 LIU_ZHAI = {"reduce": True, "induction": "value-reduction", "rule_set": "certain"}
 MOST_ROWS = 50_000  # that rules are drawn from: their number, and so the work, grows with the rows
@@ -30,7 +33,8 @@ class RoughRules(Classifier):
 
     Parameters
     ----------
-    induction : "lem2" finds few rules that cover the rows; "value-reduction", every minimal rule.
+    induction : "lem2" finds few rules that cover the rows; "value-reduction", every minimal
+        rule, or if those are too many, one for each row.
     rule_set : "certain" rules cover the lower approximations, and "possible" ones the upper.
         "both" adds possible rules for just the rows that no certain rule can cover.
     reduce : keep only the columns of a reduct first. `RoughRules(**LIU_ZHAI)` is the paper's model.
@@ -78,6 +82,7 @@ class RoughRules(Classifier):
             "gammas": dict(zip(names, learnt["gammas"], strict=True)),
             "reduct": learnt["reduct"] and [names[column] for column in learnt["reduct"]],
             "sampled": learnt["sampled"],
+            "one_a_row": learnt["one_a_row"],
         }
 
     def _learn(self, cases: Cases, on_step: OnStep) -> tuple[list[Rule], dict[str, Any]]:
@@ -90,6 +95,8 @@ class RoughRules(Classifier):
             "cuts": [scale.cuts if scale.points is None else None for scale in scales],
             "gammas": [self._gamma(*column, cases) for column in zip(scales, codes, strict=True)],
             "reduct": None,
+            "one_a_row": False,
+            "most_missing": int(np.isnan(cases.values).sum(axis=0).max()),
         }
         relation = indiscernibility(cases, scales, codes, self.missing, self.beta)
         if self.reduce:
@@ -102,12 +109,22 @@ class RoughRules(Classifier):
         learnt["sampled"] = len(rows) if len(rows) < len(relation.rows) else None
         items = Items(scales, codes.take(rows, axis=1), tolerant=self.missing == "tolerance")
         lower, upper = (region[relation.unit_of[rows]] for region in relation.regions[:2])
-        rules = self._induce(items, cases.take(rows), lower, upper, on_step)
+        induce = partial(self._induce, items, cases.take(rows), lower, upper, on_step)
+        try:
+            rules = induce(INDUCTIONS[self.induction])
+        except OutOfStepsError:
+            rules, learnt["one_a_row"] = induce(one_value_reduct_a_row), True
         rules = measured(rules, cases.values, cases.y, cases.k)
         return strongest_first([r for r in rules if r.support >= max(self.min_support, 1)]), learnt
 
     def _induce(
-        self, items: Items, cases: Cases, lower: np.ndarray, upper: np.ndarray, on_step: OnStep
+        self,
+        items: Items,
+        cases: Cases,
+        lower: np.ndarray,
+        upper: np.ndarray,
+        on_step: OnStep,
+        induction: Callable,
     ) -> list[Rule]:
         rules: dict[tuple[int, frozenset], Rule] = {}
         for c in range(cases.k):
@@ -120,10 +137,7 @@ class RoughRules(Classifier):
             }
             tasks["both"] = [*tasks["certain"], (upper[:, c] & own & ~lower[:, c], ~upper[:, c])]
             for goal, barred in (task for task in tasks[self.rule_set] if task[0].any()):
-                found = [
-                    Rule(when, c)
-                    for when in INDUCTIONS[self.induction](items, goal, barred, on_step)
-                ]
+                found = [Rule(when, c) for when in induction(items, goal, barred, on_step)]
                 if self.induction == "lem2":
                     found = without_redundant(found, cases.values.compress(goal, axis=1))
                 rules |= {(c, frozenset(rule.conditions)): rule for rule in found}
@@ -144,4 +158,5 @@ class RoughRules(Classifier):
     def _decide(self, values: np.ndarray) -> Decisions:
         weights = np.array([feature.weight for feature in self.features_])
         gammas = np.array(self.learnt_["gammas"])
-        return Judge(self.rules_, self.beta, gammas, weights, self.sizes_).decide(values)
+        vague = np.isnan(values).sum(axis=0) > self.learnt_["most_missing"]
+        return Judge(self.rules_, self.beta, gammas, weights, self.sizes_).decide(values, vague)

@@ -1,7 +1,8 @@
 """Cones: for each row x, the rows y with low[x] ≤ high[y] in every column.
 
 That is dominance, and with each column beside its negative, tolerance. Neither splits the rows
-into blocks, so every pair is looked at, though none is stored. The rows are sorted by class.
+into blocks, so pairs must be compared, though none is stored. The rows y are laid out in tiles of
+one class, and a tile whose highest cells fall short is passed over. Sorted rows make that common.
 """
 
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from analysis.methods.compiled import compiled
 
 FAR = 2**30
+TILE = 64
 
 
 class Cones(NamedTuple):
@@ -20,72 +22,83 @@ class Cones(NamedTuple):
     @classmethod
     def above(cls, ranks: np.ndarray, missing: np.ndarray) -> "Cones":
         """A missing cell may be anything."""
-        return cls(
-            *(np.where(missing, far, ranks).astype(np.int32, order="C") for far in (-FAR, FAR))
-        )
+        return cls(*(np.where(missing, far, ranks).astype(np.int32) for far in (-FAR, FAR)))
 
     def below(self) -> "Cones":
         return Cones(-self.high, -self.low)
 
 
-@compiled
-def tallies(
-    low: np.ndarray, high: np.ndarray, starts: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """(m, k): the weight of each class in each row's cone. Class c is starts[c]:starts[c + 1]."""
-    found, inside = np.zeros((low.shape[1], len(starts) - 1), np.int64), np.empty_like(weights)
-    for x in range(low.shape[1]):
-        for c in range(len(starts) - 1):
-            found[x, c] = _within(low, high, x, starts[c], starts[c + 1], weights, inside)
-    return found
+class Tiles:
+    """Cones, for rows that have a class `y` and a weight."""
+
+    def __init__(self, cone: Cones, y: np.ndarray, k: int, weights: np.ndarray) -> None:
+        own = [np.flatnonzero(y == c) for c in range(k)]
+        padded = (np.append(rows, np.full(-len(rows) % TILE, -1)) for rows in own)
+        self.rows = np.concatenate(list(padded)).reshape(-1, TILE)
+        cells = np.where(self.rows < 0, -FAR, cone.high[:, self.rows])
+        self.k = k
+        self.arrays = (
+            np.ascontiguousarray(cone.low.T, np.int32),
+            np.ascontiguousarray(cells.transpose(1, 0, 2), np.int32),
+            np.ascontiguousarray(cells.max(axis=2), np.int32),
+            np.where(self.rows < 0, 0, weights[self.rows]).astype(np.int32),
+            y[self.rows[:, 0]].astype(np.int64),
+        )
+
+    def tallies(self) -> np.ndarray:
+        """(m, k): the weight of each class in each row's cone."""
+        return _scan(np.ones((len(self.arrays[0]), self.k), bool), 0, *self.arrays)[0]
+
+    def clashes(self, barred: np.ndarray, most: int) -> np.ndarray:
+        """Up to `most` pairs (x, y), where y is in x's cone, and of a class `barred` from it."""
+        x, places = _scan(np.ascontiguousarray(barred), most, *self.arrays)[1].T
+        return np.column_stack([x, self.rows.ravel()[places]])
 
 
 @compiled
-def clashes(
-    barred: np.ndarray,
+def _scan(
+    watched: np.ndarray,
     most: int,
     low: np.ndarray,
-    high: np.ndarray,
-    starts: np.ndarray,
+    cells: np.ndarray,
+    highest: np.ndarray,
     weights: np.ndarray,
-) -> np.ndarray:
-    """Up to `most` pairs (x, y), where y is in x's cone, and of a class that is `barred` from it."""
-    m, pairs, found = low.shape[1], np.empty((most, 2), np.int64), 0
-    inside = np.empty_like(weights)
+    classes: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Tallies of the watched classes; or if `most` is above 0, that many rows with a partner each."""
+    (m, d), count = low.shape, len(classes)
+    tallies, pairs, found = np.zeros(watched.shape, np.int64), np.empty((most, 2), np.int64), 0
+    near, inside = np.empty(count, np.int32), np.empty(TILE, np.int32)
     for turn in range(m):
-        x = turn * 1_000_003 % m  # a prime above any m: every row comes once, the classes mixed
-        for c in range(len(starts) - 1):
-            start, stop = starts[c], starts[c + 1]
-            if barred[x, c] and _within(low, high, x, start, stop, weights, inside):
-                y = x % (stop - start)  # so that the pairs do not all have the same partner
-                while not inside[y]:
-                    y = (y + 1) % (stop - start)
-                pairs[found, 0], pairs[found, 1] = x, start + y
+        x = turn * 1_000_003 % m if most else turn  # a prime above any m: each once, but mixed
+        for tile in range(count):
+            near[tile] = watched[x, classes[tile]]
+        for column in range(d):
+            least, tops = low[x, column], highest[column]
+            for tile in range(count):
+                near[tile] = near[tile] if tops[tile] >= least else 0
+        for step in range(count):
+            tile = step + x % count  # so that the pairs do not all have the same partner
+            tile -= count * (tile >= count)
+            if not near[tile]:
+                continue
+            for at in range(TILE):
+                inside[at] = weights[tile, at]
+            for column in range(d):
+                least = low[x, column]
+                for at in range(TILE):
+                    inside[at] = inside[at] if cells[tile, column, at] >= least else 0
+            total = 0
+            for at in range(TILE):
+                total += inside[at]
+            tallies[x, classes[tile]] += total
+            if total and most:
+                at = x % TILE
+                while not inside[at]:
+                    at = (at + 1) % TILE
+                pairs[found, 0], pairs[found, 1] = x, tile * TILE + at
                 found += 1
-                if found == most:
-                    return pairs
-    return pairs[:found]
-
-
-@compiled
-def _within(
-    low: np.ndarray,
-    high: np.ndarray,
-    x: int,
-    start: int,
-    stop: int,
-    weights: np.ndarray,
-    inside: np.ndarray,
-) -> int:
-    """The weight of rows start:stop in x's cone. `inside` is left holding each one's part."""
-    own = weights[start:stop]
-    for y in range(len(own)):
-        inside[y] = own[y]
-    for column in range(len(low)):
-        least, cells = low[column, x], high[column, start:stop]
-        for y in range(len(cells)):
-            inside[y] = inside[y] if cells[y] >= least else 0
-    total = 0
-    for y in range(len(own)):
-        total += inside[y]
-    return total
+                break
+        if most and found == most:
+            break
+    return tallies, pairs[:found]

@@ -10,16 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.methods.compiled import compiled
-from analysis.methods.rough import cones
+from analysis.methods.rough.cones import Cones, Tiles
 
 
 def consistent_rows(ranks: np.ndarray, inside: np.ndarray, beta: float) -> np.ndarray:
     """The rows `inside` a union of classes whose betters are all inside too, but for a share β."""
-    order = np.argsort(inside, kind="stable")
-    table, starts = ranks.take(order, axis=1), np.array([0, (~inside).sum(), len(inside)])
-    weights = np.ones(len(inside), np.int32)
-    wrong, right = cones.tallies(table, table, starts, weights).T
-    return inside & (wrong <= beta * (wrong + right) + 1e-9)[np.argsort(order)]
+    wrong, right = Tiles(Cones(ranks, ranks), inside * 1, 2, np.ones(len(inside))).tallies().T
+    return inside & (wrong <= beta * (wrong + right) + 1e-9)
 
 
 def domlem(

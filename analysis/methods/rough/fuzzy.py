@@ -32,7 +32,15 @@ class FuzzyRough:
             return np.full(asking.sum(), float(not among.any()))
         points = self.points[:, list(columns)]
         tree = KDTree(np.unique(points[among], axis=0))
-        return np.minimum(tree.query(points[asking], p=1, distance_upper_bound=1)[0], 1)
+        return np.minimum(
+            tree.query(
+                points[asking],
+                p=1,
+                distance_upper_bound=1,
+                workers=-1 if len(points) > 5_000 else 1,
+            )[0],
+            1,
+        )
 
     def positive(self, columns: Columns) -> np.ndarray:
         degrees = np.empty(len(self.y))

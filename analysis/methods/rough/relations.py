@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.methods.rough import blocks, cones
-from analysis.methods.rough.cones import Cones
+from analysis.methods.rough import blocks
+from analysis.methods.rough.cones import Cones, Tiles
 from fuzzyweb.errors import Refusal
 
 Columns = Sequence[int]
@@ -38,7 +38,7 @@ class Relation(ABC):
         self.k, self.sizes, self.everything = k, np.add(sizes, 1), range(len(codes))
         keys, _ = blocks.blocks(codes, self.sizes, _array(self.everything))
         _, first, unit = np.unique(keys * k + y, return_index=True, return_inverse=True)
-        order = self._order(y[first])
+        order = self._order(codes, first)
         self.rows, self.unit_of = first[order], np.argsort(order)[unit]  # a row for each unit
         self.codes, self.y = codes.take(self.rows, axis=1), y[self.rows]
         self.weights = np.bincount(self.unit_of).astype(np.int32)
@@ -68,7 +68,7 @@ class Relation(ABC):
         """Groups of units that the columns cannot reconcile with their classes."""
 
     @abstractmethod
-    def _order(self, y: np.ndarray) -> np.ndarray: ...
+    def _order(self, codes: np.ndarray, rows: np.ndarray) -> np.ndarray: ...
 
 
 class Equivalence(Relation):
@@ -110,9 +110,9 @@ class Equivalence(Relation):
         largest = np.argsort(-sizes, kind="stable")[:most]
         return [np.flatnonzero(keys == key) for key in largest if sizes[key]]
 
-    def _order(self, y: np.ndarray) -> np.ndarray:
+    def _order(self, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Shuffled, so that the first confusions found are a fair sample."""
-        return np.random.default_rng(0).permutation(len(y))
+        return np.random.default_rng(0).permutation(len(rows))
 
 
 class Paired(Relation):
@@ -126,16 +126,16 @@ class Paired(Relation):
         return self.codes == self.sizes[:, None] - 1
 
     def tallies(self, cone: Cones, columns: Columns) -> np.ndarray:
-        merged, unit_of, _ = self._merged(cone, columns, self.y)
-        return cones.tallies(*merged)[unit_of]
+        tiles, unit_of, _ = self._merged(cone, columns, self.y)
+        return tiles.tallies()[unit_of]
 
     def pairs(self, cone: Cones, barred: np.ndarray) -> Callable[[Columns, int], np.ndarray]:
         """Finds pairs (x, y), where y is in x's cone, and of a class that is barred from it."""
         kinds = self.y * 8 * len(self.y) + _patterns(barred)
 
         def find(columns: Columns, most: int) -> np.ndarray:
-            merged, _, units = self._merged(cone, columns, kinds)
-            return units[cones.clashes(barred[units], most, *merged)]
+            tiles, _, units = self._merged(cone, columns, kinds)
+            return units[tiles.clashes(barred[units], most)]
 
         return find
 
@@ -165,30 +165,33 @@ class Paired(Relation):
 
     def _merged(
         self, cone: Cones, columns: Columns, kinds: np.ndarray
-    ) -> tuple[tuple, np.ndarray, np.ndarray]:
-        """A kernel's arguments, with one unit for all of a kind that these columns make equal.
+    ) -> tuple[Tiles, np.ndarray, np.ndarray]:
+        """With one unit for all of a kind that these columns make equal.
 
-        Also each unit's place among those kept, and the ones kept. `kinds` rise with the class.
+        Also each unit's place among those kept, and the ones kept.
         """
         keys, span = self.blocks(columns)
-        _, units, unit_of = np.unique(kinds * span + keys, return_index=True, return_inverse=True)
+        _, first, merged = np.unique(kinds * span + keys, return_index=True, return_inverse=True)
+        units = np.sort(first)
+        unit_of = np.searchsorted(units, first)[merged]
         sides = np.add.outer(np.arange(0, len(cone.low), len(self.codes)), _array(columns)).ravel()
-        low, high = (bounds[sides].take(units, axis=1) for bounds in cone)
-        starts = np.searchsorted(self.y[units], np.arange(self.k + 1))
-        self.effort += len(self.y) / 200 + len(units) ** 2 * (2 + len(sides)) / 400_000
+        kept = Cones(*(bounds[sides].take(units, axis=1) for bounds in cone))
+        self.effort += 10 + len(self.y) / 200 + len(units) ** 2 * (2 + len(sides)) / 2_000_000
         return (
-            (low, high, starts, np.bincount(unit_of, self.weights).astype(np.int32)),
+            Tiles(kept, self.y[units], self.k, np.bincount(unit_of, self.weights)),
             unit_of,
             units,
         )
 
-    def _order(self, y: np.ndarray) -> np.ndarray:
-        if len(y) > PAIRED_UNITS:
+    def _order(self, codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        if len(rows) > PAIRED_UNITS:
             problem = (
                 f"{self.name} compares every pair of rows, and takes {PAIRED_UNITS:,} distinct"
             )
-            raise Refusal(f"{problem} ones at most. This table has {len(y):,}.", self.field)
-        return np.argsort(y, kind="stable")
+            raise Refusal(f"{problem} ones at most. This table has {len(rows):,}.", self.field)
+        return np.lexsort(
+            codes[np.argsort(-self.sizes)][:, rows]
+        )  # by the columns of fewest values
 
 
 class Tolerance(Paired):

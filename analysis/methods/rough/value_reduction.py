@@ -1,7 +1,9 @@
-"""Value reduction: every minimal set of conditions that some goal row meets and no barred row does."""
+"""Value reduction: the minimal sets of conditions that a goal row meets and no barred row does."""
 
 from collections.abc import Sequence
-from itertools import islice
+from functools import reduce
+from itertools import accumulate, islice
+from operator import and_
 
 import numpy as np
 
@@ -10,23 +12,41 @@ from analysis.methods.rough.hitting_sets import HittingSets, OutOfStepsError
 from analysis.methods.rough.items import Items
 from analysis.methods.rules import Condition
 from analysis.methods.steps import OnStep, ignore
-from fuzzyweb.errors import Refusal
 
 MOST_RULES = 10_000  # for one class
 STEPS = 300_000
 
 
-def value_reducts(
+def all_value_reducts(
     items: Items, goal: np.ndarray, barred: np.ndarray, on_step: OnStep = ignore
 ) -> Sequence[tuple[Condition, ...]]:
-    """Each barred row is a clause, of the items that it lacks."""
+    """Each barred row is a clause, of the items that it lacks. Raises if there are too many."""
     sets = HittingSets(~items.passed(barred).T, on_step=on_step)
-    sets.steps_left = STEPS
-    try:
-        found = list(islice(sets.search(owners=as_integers(items.held(goal))), MOST_RULES + 1))
-    except OutOfStepsError:
-        found = None
-    if found is None or len(found) > MOST_RULES:
-        problem = "Value reduction lists every minimal rule, and this table has too many."
-        raise Refusal(f"{problem} Use LEM2, a reduct first, or fewer columns.", "induction")
+    sets.steps_left = STEPS * min(1, 10_000 / (1 + barred.sum()))  # long sets make long steps
+    found = list(islice(sets.search(owners=as_integers(items.held(goal))), MOST_RULES + 1))
+    if len(found) > MOST_RULES:
+        raise OutOfStepsError
     return [tuple(items.condition(item, item) for item in rule) for rule in found]
+
+
+def one_value_reduct_a_row(
+    items: Items, goal: np.ndarray, barred: np.ndarray, on_step: OnStep = ignore
+) -> Sequence[tuple[Condition, ...]]:
+    """For each row that no rule has yet, its own items less the spare ones, the rarest going first."""
+    held, rules = items.held(goal), []
+    owners, passers = as_integers(held), as_integers(items.passed(barred))
+    left, hostile = (1 << int(goal.sum())) - 1, (1 << int(barred.sum())) - 1
+    while left:
+        on_step()
+        own = sorted(
+            np.flatnonzero(held[:, left.bit_length() - 1]).tolist(), key=items.sizes.__getitem__
+        )
+        later = [*accumulate((passers[item] for item in own[:0:-1]), and_, initial=hostile)][::-1]
+        kept, before = [], hostile
+        for item, after in zip(own, later, strict=False):
+            if before & after:
+                kept.append(item)
+                before &= passers[item]
+        left &= ~reduce(and_, (owners[item] for item in kept), left)
+        rules.append(tuple(items.condition(item, item) for item in sorted(kept)))
+    return rules

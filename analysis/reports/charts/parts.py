@@ -16,7 +16,7 @@ LETTER = 7  # pixels, about
 
 def quantity(field: str, title: str | None, digits: str, width: int, **scale: Any) -> Spec:
     """Ticks have as many decimals as they need, in the style of `digits`."""
-    style = "~%" if digits.endswith("%") else ",~r"
+    style = "~%" if digits.endswith("%") else ",~f"
     axis = {"title": title, "format": style, "tickCount": max(4, width // 90), "titleLimit": width}
     return {"field": field, "type": "quantitative", "axis": axis, "scale": scale}
 

@@ -91,7 +91,7 @@ def test_own_cuts_and_a_numeric_target_are_shown(api, pages, study, penguins):
     cuts = {entry["column"]: entry["cuts"] for entry in found["result"]["intervals"]}
     assert (cuts["body_mass_g"], cuts["flipper_length_mm"]) == ([4000], [190, 210])
     page = page_of(pages, found)
-    assert "was cut into the classes under 4000 and 4000 or more" in page
+    assert "was cut into the classes “under 4000” and “4000 or more”" in page
     assert "for having no “body_mass_g”: 2 rows" in page
     assert "flipper_length_mm and its cuts" in page
 

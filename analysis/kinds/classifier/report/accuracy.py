@@ -34,7 +34,7 @@ def finding(result: Result, method: str) -> Finding:
         ahead = "not clearly better" if tested["accuracy"] > tested["baseline"] else "no better"
         headline = f"{model} {verb} {target} {ahead} than always naming the largest class."
         details = [
-            f"That is right for {baseline} of unseen rows, and the model for {accuracy}.",
+            f"The model is right for {accuracy} of unseen rows, and that guess for {baseline}.",
             balanced,
         ]
     if count > READABLE and method in ("rules", "dominance"):

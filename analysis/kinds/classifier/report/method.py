@@ -36,7 +36,8 @@ def _rules(params: Entry, result: Entry) -> Account:
         text.append("Rules were induced from the classes’ approximations by LEM2.")
         cited.append(sources.GRZYMALA_BUSSE)
     else:
-        text.append("Value reduction gave every minimal rule of the classes’ approximations.")
+        some = "one minimal rule for each row" if result["one_a_row"] else "every minimal rule"
+        text.append(f"Value reduction gave {some} of the classes’ approximations.")
     text.append(
         "Conflicts are settled as by Liu and Zhai (2013), by the dependency of the columns that the "
         "rules do not share; then by those columns’ weights; then by certainty × support."

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from analysis.methods import LIU_ZHAI, DecisionTable, DominanceRules, RoughRules
 from analysis.methods.classifiers import rough_rules
 from analysis.methods.rules import Condition, Rule
-from fuzzyweb.errors import Refusal
 
 
 @st.composite
@@ -150,8 +149,19 @@ def test_a_long_table_is_sampled_and_measured_whole(monkeypatch):
     assert sum(rule.support for rule in model.rules_) == 3000
 
 
-def test_too_many_minimal_rules_are_refused_with_a_way_out(monkeypatch):
+def test_past_the_bound_each_row_gets_one_of_its_minimal_rules(monkeypatch):
+    X, y = np.random.default_rng(0).integers(3, size=(40, 6)), np.arange(40) % 2
+    every = RoughRules("value-reduction").fit(X, y)
     monkeypatch.setattr("analysis.methods.rough.value_reduction.MOST_RULES", 10)
-    X = np.random.default_rng(0).integers(3, size=(40, 6))
-    with pytest.raises(Refusal, match="Use LEM2"):
-        RoughRules("value-reduction").fit(X, np.arange(40) % 2)
+    model = RoughRules("value-reduction").fit(X, y)
+    assert (every.about()["one_a_row"], model.about()["one_a_row"]) == (False, True)
+    assert set(model.rules_) < set(every.rules_)
+    assert set(model.decide(X).steps) <= {"agreement", "possible"}
+
+
+def test_a_case_with_little_known_is_not_judged_by_its_gaps():
+    X = pd.DataFrame({"a": [*"pppqqq", None], "b": [*"rrrsss", "r"], "c": "k"})
+    model = RoughRules().fit(X, [*"xxxyyyz"])
+    new = pd.DataFrame({"a": None, "b": ["r", "s"], "c": ["k", None]})
+    assert model.predict(new)[0] == "z"
+    assert model.predict(new)[1] != "z"
