@@ -42,6 +42,14 @@ def remove_files(instance: Dataset | Run, **details: Any) -> None:
     storage.remove_after_commit(instance.folder)
 
 
+@receiver(post_delete, sender=Dataset)
+def remove_comparisons(instance: Dataset, **details: Any) -> None:
+    """Those that had it as a further dataset, which no foreign key tells."""
+    Run.objects.filter(
+        study=instance.study_id, params__datasets__icontains=str(instance.pk)
+    ).delete()
+
+
 @receiver(process_started)
 def warm_up(role: str, **details: Any) -> None:
     """So that nobody's first chart or run waits for a compiler."""

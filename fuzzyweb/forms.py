@@ -61,7 +61,8 @@ class LinesField(forms.CharField):
     """A list, typed one item a line."""
 
     def __init__(self, rows: int = 2, **options: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows}), required=False, **options)
+        options.setdefault("widget", forms.Textarea({"rows": rows}))
+        super().__init__(required=False, **options)
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value

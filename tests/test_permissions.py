@@ -34,12 +34,13 @@ def ids(api, study):
         "datasets": dataset["id"],
         "runs": run(api, study, "clustering", dataset=dataset["id"], k=2)["id"],
         "rules": run(api, study, "classifier", dataset=dataset["id"], target="kind")["id"],
+        "terms": run(api, study, "frequencies", table="x,a\n1,2\n2,1")["id"],
         "imports": Upload.objects.create(study=study, name="f.csv", content=b"a,b,value").pk,
     }
 
 
 def address(route, ids):
-    ids = ids | {"runs": ids["rules"]} if "/rules" in route else ids
+    ids = ids | {"runs": ids[next((p for p in ("rules", "terms") if f"/{p}" in route), "runs")]}
     route = re.sub(r"(\w+)/<uuid:id>", lambda match: f"{match[1]}/{ids[match[1]]}", route)
     slugs = {"kind": "clustering", "slug": "clusters", "key": "none"}
     slugs["extension"] = "xlsx" if "report." in route else "csv"

@@ -2,8 +2,11 @@
 
 from django.http import Http404
 
+from analysis.kinds.associations import ASSOCIATIONS
 from analysis.kinds.classifier import CLASSIFIER
 from analysis.kinds.clustering import CLUSTERING
+from analysis.kinds.comparison import COMPARISON
+from analysis.kinds.frequencies import FREQUENCIES
 from analysis.kinds.kind import Kind, View
 from analysis.kinds.ranking import RANKING
 from analysis.kinds.reducts import REDUCTS
@@ -18,8 +21,11 @@ KINDS: dict[str, Kind] = {
     "clustering": CLUSTERING,
     "classifier": CLASSIFIER,
     "reducts": REDUCTS,
+    "associations": ASSOCIATIONS,
+    "comparison": COMPARISON,
     "similarity": SIMILARITY,
     "topsis": TOPSIS,
+    "frequencies": FREQUENCIES,
 }
 
 

@@ -45,7 +45,7 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
     )
 
 
-def data_sentence(run: Run, *, own_units: bool = False) -> str:
+def data_sentence(run: Run, *, own_units: bool = False, used: int | None = None) -> str:
     """For the method: which rows and columns, and where the weights came from."""
     data, features = run.inputs["data"], run.inputs["features"]
     rows = f"the {counted(data['kept'], 'row')} of “{data['name']}”"
@@ -57,8 +57,10 @@ def data_sentence(run: Run, *, own_units: bool = False) -> str:
         text += f" that stand for the top {kept} of {experts}, and share their weights."
     else:
         text += " weighted by the analyst." if run.params["weights"] else " of equal weight."
+    if used is not None and used < data["kept"]:
+        text += f" Missing cells left {counted(used, 'row')} to work from."
     if own_units:
         return text
-    used = {feature["column"] for feature in features}
-    logged = [c["name"] for c in data["columns"] if c["name"] in used and is_logged(c)]
+    names = {feature["column"] for feature in features}
+    logged = [c["name"] for c in data["columns"] if c["name"] in names and is_logged(c)]
     return text + f" The logarithm was taken of {listed(logged, 30)}." * bool(logged)

@@ -72,16 +72,23 @@ def interval_blocks(run: Run) -> Iterator[Block]:
     entries, classes = (run.result or {})["intervals"], run.inputs["target"]["classes"]
     if not entries:
         return
-    yield Heading("Intervals")
+    yield Heading("Intervals", private=True)  # cuts and histograms show single rows
     rows = [[e["column"], ", ".join(map(number_text, e["cuts"])) or "None"] for e in entries]
     note = "A number that equals a cut belongs to the interval above it."
-    yield Table("cuts", "Where numbers were cut", [Column("Column"), Column("Cuts")], rows, note)
+    yield Table(
+        "cuts",
+        "Where numbers were cut",
+        [Column("Column"), Column("Cuts")],
+        rows,
+        note,
+        private=True,
+    )
     for at, entry in enumerate(entry for entry in entries if "counts" in entry):
         counts = dict(zip(classes, entry["counts"], strict=True))
         yield Chart(
             f"cuts-{at + 1}",
             f"{entry['column']} and its cuts",
             charts.histogram(counts, entry["span"], entry["column"], entry["cuts"]),
-            private=True,  # its tails show single rows
+            private=True,
             folded=at >= 2,
         )

@@ -54,9 +54,7 @@ class RuleList:
 
     measures: Mapping[str, Column]
     behind: Callable[[Run, int], pd.DataFrame]  # for a rule's place: where it `holds`, by row
-    groups: Callable[
-        [Run, dict[str, Any]], Sequence[float]
-    ]  # the counts of rows that a rule reveals
+    groups: Callable[[dict[str, Any]], Sequence[float]]  # the counts of rows that a rule reveals
     inverse: Callable[[dict[str, Any]], dict[str, Any]] | None = None
 
 
@@ -76,6 +74,11 @@ class Kind:
     links: Mapping[str, str] = field(
         default_factory=dict
     )  # a finished run's pages: URL name, words
+
+
+def any_small(counts: Any) -> bool:
+    """Whether these counts describe a group too small for a shared report."""
+    return bool(np.any((np.asarray(counts) > 0) & (np.asarray(counts) < SMALLEST_GROUP)))
 
 
 def plain(values: np.ndarray) -> list[Any]:

@@ -22,12 +22,17 @@ class ByMethod(Strict):
     def idle(cls, params: Mapping[str, Any]) -> list[str]:
         """The parameters that the chosen method has no use for."""
         particular = {name for _, own in cls.methods.values() for name in own}
-        return sorted(particular - set(cls.methods[params[cls.chooser]][1]))
+        own = set(cls.methods[params[cls.chooser]][1])
+        binned = (
+            "equal" in str(params.get("discretisation"))
+            or params.get("numbers", "exact") != "exact"
+        )
+        return sorted(particular - (own if binned else own - {"bins"}))
 
     @classmethod
     def in_use(cls, params: Mapping[str, Any]) -> dict[str, Any]:
         """For a report, which should not list what played no part."""
-        idle = cls.idle(params) + ["bins"] * ("equal" not in str(params.get("discretisation")))
+        idle = cls.idle(params)
         return {name: value for name, value in params.items() if name not in idle}
 
     def get_fields(self) -> dict[str, serializers.Field]:
@@ -44,8 +49,13 @@ class ByMethod(Strict):
         for field in self.idle(params):
             default = self.fields[field].default
             if params[field] != (default() if callable(default) else default):
-                name = self.methods[params[self.chooser]][0]
-                raise serializers.ValidationError({field: f"{name} has no use for this."})
+                name, own = self.methods[params[self.chooser]]
+                where = (
+                    "unless numbers are cut into equal intervals"
+                    if field in own
+                    else f"in “{name}”"
+                )
+                raise serializers.ValidationError({field: f"This has no use {where}."})
         return super().validate(params)
 
 
@@ -96,7 +106,7 @@ class RoughOptions(Strict):
         min_value=2,
         max_value=MOST_CUTS + 1,
         label="Intervals",
-        help_text="How many, for equal widths or counts.",
+        help_text="How many, where numbers are cut into equal ones.",
     )
     cuts = serializers.DictField(
         child=CutPoints(),

@@ -5,8 +5,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from analysis.kinds.kind import SMALLEST_GROUP, RuleList, View
-from analysis.kinds.targets import any_small
+from analysis.kinds.kind import SMALLEST_GROUP, RuleList, View, any_small
 from analysis.models import Run
 from analysis.reports.blocks import Column, Table
 
@@ -14,7 +13,7 @@ from analysis.reports.blocks import Column, Table
 def rules_table(run: Run, view: View, listing: RuleList, note: str) -> Table:
     rules = (run.result or {})["rules"]
     if view.public:
-        rules = [rule for rule in rules if not any_small(listing.groups(run, rule))]
+        rules = [rule for rule in rules if not any_small(listing.groups(rule))]
         note += f" Rules with under {SMALLEST_GROUP} rows for or against them are left out."
     page = "" if view.public else reverse("rules", args=[run.pk])
     return Table(

@@ -1,7 +1,6 @@
 """What the kinds that explain an outcome share: its column, read as classes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ from rest_framework import serializers
 from analysis.cells import Column
 from analysis.kinds.features import OPTIONAL, ColumnName, DatasetParams, freeze_features
 from analysis.kinds.frames import Data
-from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.kinds.options import CutPoints
 from analysis.methods.cases import check_classes
-from analysis.methods.rough.cuts import equal_frequency
+from analysis.methods.rough.cuts import equal_frequency, interval_names
+from analysis.methods.rough.directions import check_directions
 from analysis.methods.rough.intervals import few_values
 from analysis.methods.rules import number_text
 from analysis.models import Dataset, Run
@@ -60,7 +59,7 @@ def freeze_target(
     known = _as_classes(values, cuts)
     sizes = known.value_counts(sort=False)
     check_classes(name, sizes.index)
-    if len(sizes) > MOST_CLASSES or len(sizes) > max(CODED_CLASSES, len(known) / 2):
+    if not cuts and len(sizes) > min(MOST_CLASSES, max(CODED_CLASSES, len(known) / 2)):
         problem = f"“{name}” has {len(sizes):,} values in {len(known):,} rows, like an identifier."
         raise Refusal(
             f"{problem} An outcome has at most {MOST_CLASSES} classes, which repeat.", "target"
@@ -85,9 +84,9 @@ def cases_of(run: Run) -> tuple[pd.DataFrame, pd.Series]:
     return features if len(features) == len(target) else features.loc[target.index], target
 
 
-def any_small(counts: Any) -> bool:
-    """Whether these counts describe a group too small for a shared report."""
-    return bool(np.any((np.asarray(counts) > 0) & (np.asarray(counts) < SMALLEST_GROUP)))
+def dropped_notice(count: int, target: pd.Series, sizes: np.ndarray) -> str:
+    gone = quoted(target.cat.categories[sizes == 0])
+    return f"Left out, for a missing cell: {counted(count, 'row')}{f', with all of {gone}' * bool(gone)}."
 
 
 def _values(run: Run) -> pd.Series:
@@ -110,10 +109,7 @@ def _cuts(values: pd.Series, params: dict[str, Any]) -> list[float]:
 def _as_classes(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
     values = values.dropna()
     if cuts:
-        edges = list(map(number_text, cuts))
-        inner = (f"{low} to under {high}" for low, high in pairwise(edges))
-        names = [f"under {edges[0]}", *inner, f"{edges[-1]} or more"]
-        values = pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=names)
+        values = pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=interval_names(cuts))
     elif values.dtype == float:
         values = values.astype("category").cat.as_ordered().cat.rename_categories(number_text)
     return values.cat.remove_unused_categories()
@@ -132,6 +128,7 @@ def _has_order(column: Column) -> bool:
 
 def _check_columns(run: Run, dataset: Dataset) -> None:
     used = {feature["column"] for feature in run.inputs["features"]}
+    check_directions(used, run.params.get("gains", ()), run.params.get("costs", ()))
     for field in ("cuts", "gains", "costs"):
         for name in run.params.get(field, ()):
             kind = find_column(dataset, name, field)["type"]

@@ -3,10 +3,14 @@
 import numpy as np
 
 from analysis.methods import group_tests, similarity, survival
+from analysis.methods.associations.mining import Associations
 from analysis.methods.classifiers.choices import CLASSIFIERS
 from analysis.methods.classifiers.dominance import DominanceRules
 from analysis.methods.classifiers.evaluation import cross_validate, make_folds
+from analysis.methods.classifiers.membership import MembershipClassifier
+from analysis.methods.classifiers.minmax import FuzzyMinMax
 from analysis.methods.classifiers.rough_rules import LIU_ZHAI, RoughRules
+from analysis.methods.classifiers.tree import DecisionTree
 from analysis.methods.clustering import kernel, medoids
 from analysis.methods.clustering.choices import METHODS
 from analysis.methods.clustering.cmeans import FuzzyCMeans
@@ -37,16 +41,20 @@ __all__ = [
     "LINKAGES",
     "LIU_ZHAI",
     "METHODS",
+    "Associations",
     "Clustering",
     "DecisionTable",
+    "DecisionTree",
     "DominanceRules",
     "Encoder",
     "FCMax",
     "FuzzyCMeans",
+    "FuzzyMinMax",
     "Hierarchical",
     "Indiscernibility",
     "KMeans",
     "KMedoids",
+    "MembershipClassifier",
     "RoughRules",
     "Similarity",
     "Term",
@@ -81,3 +89,4 @@ def warm_up() -> None:
         classifier().fit(X, y).predict(X)
     for model in "classic", "dominance":
         DecisionTable(X, y, model=model).reducts()
+    Associations(X)

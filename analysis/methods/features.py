@@ -74,7 +74,7 @@ def as_frame(X: Any) -> pd.DataFrame:
 def features_of(frame: pd.DataFrame, weights: Weights, terms: Terms) -> Iterator[Feature]:
     """The columns with a weight above 0, in the table's order. Those with terms are fuzzy."""
     terms = terms or {}
-    for name, weight in _positive_weights(frame, weights).items():
+    for name, weight in positive_weights(frame, weights).items():
         if name in terms:
             yield Feature(name, "fuzzy", weight, terms=tuple(terms[name]))
         elif column_type(frame[name]) == "number":
@@ -85,7 +85,7 @@ def features_of(frame: pd.DataFrame, weights: Weights, terms: Terms) -> Iterator
 
 def features_and_values(frame: pd.DataFrame, weights: Weights) -> tuple[list[Feature], np.ndarray]:
     """`features_of`, and the (d, n) values that they read, in one visit to each column."""
-    used = _positive_weights(frame, weights)
+    used = positive_weights(frame, weights)
     frame = frame if len(used) == frame.shape[1] else frame[list(used)]
     numeric = np.array(
         [pd.api.types.is_any_real_numeric_dtype(dtype) for dtype in frame.dtypes], bool
@@ -107,9 +107,10 @@ def known_rows(values: np.ndarray) -> np.ndarray:
     return values[~missing] if missing.any() else values
 
 
-def _positive_weights(frame: pd.DataFrame, weights: Weights) -> dict[Any, float]:
+def positive_weights(frame: pd.DataFrame, weights: Weights) -> dict[Any, float]:
     if weights is None:
         return dict.fromkeys(frame.columns, 1.0)
+    weights = dict(weights)
     for name, weight in weights.items():
         if name not in frame:
             raise Refusal(f"“{name}” has a weight, but the table has no such column.", "weights")

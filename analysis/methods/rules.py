@@ -1,6 +1,8 @@
 """Rules in the data's own units, and the rows that they match. Every classifier's are like this."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,6 +135,20 @@ def without_redundant(rules: Sequence[Rule], goal: np.ndarray) -> list[Rule]:
             kept.append(rule)
         else:
             times[rows] -= 1
+    return kept
+
+
+def needed(passers: Sequence[int], watched: int) -> list[int]:
+    """The places of the conditions left after dropping, in turn, each that keeps out no more rows.
+
+    `passers` are the rows that meet each condition, and `watched` those that matter, as bits.
+    """
+    later = [*accumulate(reversed(passers), and_, initial=watched)][::-1]
+    kept, before = [], watched
+    for at, rows in enumerate(passers):
+        if before & later[at + 1] != later[0]:
+            kept.append(at)
+            before &= rows
     return kept
 
 

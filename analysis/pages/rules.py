@@ -85,7 +85,9 @@ def detail(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
     page = Paginator(behind.index, A_PAGE).get_page(request.GET.get("page"))
     cells = rules.cells_of(run, page.object_list)
     names = sorted(cells, key=lambda name: name not in rule["text"])[:SHOWN_COLUMNS]
-    degrees = behind["holds"].loc[cells.index].astype(float)
+    degrees = (
+        behind.loc[cells.index].reindex(columns=["meets", "holds"], fill_value=1).astype(float)
+    )
     context = {
         "study": run.study,
         "run": run,
@@ -93,7 +95,16 @@ def detail(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
         "figures": _figures(rule, rules.listing_of(run)),
         "page": page,
         "names": names,
-        "rows": list(zip(cells.index, degrees, cells[names].to_numpy().tolist(), strict=True)),
+        "fuzzy": "meets" in behind and behind["meets"].min() < 1,
+        "rows": list(
+            zip(
+                cells.index,
+                degrees["meets"],
+                degrees["holds"],
+                cells[names].to_numpy().tolist(),
+                strict=True,
+            )
+        ),
     }
     return render(request, "runs/rule.html", context)
 

@@ -10,6 +10,7 @@ from rest_framework import serializers
 
 from analysis.kinds.features import ColumnName
 from analysis.kinds.kind import Kind
+from analysis.kinds.options import ByMethod
 from analysis.services import rankings
 from analysis.services.columns import is_feature
 from elicitation.models import Study
@@ -22,7 +23,7 @@ CURRENT = "current"  # stands for the panel's ranking, which may be replaced whi
 class RunForm(forms.Form):
     def __init__(self, data: Any, study: Study, kind: Kind, dataset_id: str | None) -> None:
         super().__init__(data)
-        self.study = study
+        self.study, self.kind = study, kind
         self.datasets = list(study.datasets.filter(status=Status.DONE))
         chosen = [dataset for dataset in self.datasets if str(dataset.pk) == dataset_id]
         self.dataset = next(iter(chosen or self.datasets), None)
@@ -56,6 +57,12 @@ class RunForm(forms.Form):
     def params(self) -> dict[str, Any]:
         values = self.cleaned_data if self.is_bound else {f.name: f.initial for f in self}
         params = {name: value for name, value in values.items() if value not in ("", None, [], {})}
+        if issubclass(self.kind.params, ByMethod):
+            # A hidden tick box is not sent, which would read as turning it off.
+            idle = self.kind.params.idle({f.name: f.initial for f in self} | params)
+            params = {
+                n: value for n, value in params.items() if value is not False or n not in idle
+            }
         if params.get("ranking") == CURRENT and (latest := rankings.latest(self.study)):
             params["ranking"] = latest.pk
         return params
@@ -69,7 +76,7 @@ class RunForm(forms.Form):
             details: Any = error.detail
             for name, problems in details.items():
                 if isinstance(problems, dict):
-                    problems = [f"{key}: {' '.join(texts)}" for key, texts in problems.items()]
+                    problems = list(_flattened(problems))
                 self.add_error(name if name in self.fields else None, list(map(str, problems)))
 
     def _field(self, name: str, field: serializers.Field) -> forms.Field:
@@ -80,6 +87,14 @@ class RunForm(forms.Form):
         if name == "ranking":
             choices = self._rankings()
             return forms.ChoiceField(choices=choices, initial=choices[0][0])
+        if name == "datasets":
+            others = [(str(each.pk), each.name) for each in self.datasets if each != self.dataset]
+            return forms.MultipleChoiceField(choices=others, widget=forms.CheckboxSelectMultiple)
+        if rows := field.style.get("rows"):
+            area = forms.Textarea({"rows": rows, "placeholder": field.style["placeholder"]})
+            return (LinesField if isinstance(field, serializers.ListField) else forms.CharField)(
+                widget=area
+            )
         if isinstance(field, ColumnName):
             names = [(column["name"], column["name"]) for column in columns]
             outcomes = (c["name"] for c in columns if field.required and c["role"] == "outcome")
@@ -123,3 +138,12 @@ class MappingField(LinesField):
         if "" in entries:
             raise forms.ValidationError(f"Write “{entries['']}” as a name, a colon and a number.")
         return entries
+
+
+def _flattened(problems: dict[Any, Any]) -> Iterator[str]:
+    """A list's problems come by place, and may each have fields of their own."""
+    for key, texts in problems.items():
+        place = f"Line {key + 1}" if isinstance(key, int) else key
+        yield from (
+            f"{place}: {text}" for text in (_flattened(texts) if isinstance(texts, dict) else texts)
+        )

@@ -11,6 +11,7 @@ from analysis.pages import (
     reports,
     rules,
     runs,
+    terms,
 )
 
 study = [
@@ -34,6 +35,7 @@ run = [
     path("delete/", runs.delete, name="delete-run"),
     path("names/", clusters.rename, name="rename-clusters"),
     path("predict/", predict.predict, name="predict"),
+    path("terms/", terms.save, name="save-terms"),
     path("rules/", rules.index, name="rules"),
     path("rules.<slug:extension>", rules.index, name="rules-file"),
     path("rules/<int:number>/", rules.detail, name="rule"),

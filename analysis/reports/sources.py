@@ -88,3 +88,16 @@ ZIARKO = (
     "Ziarko, W. (1993). Variable precision rough set model. Journal of Computer and System "
     "Sciences, 46(1), 39–59."
 )
+QUINLAN = "Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann."
+SIMPSON = (
+    "Simpson, P. K. (1992). Fuzzy min-max neural networks. Part 1: Classification. IEEE "
+    "Transactions on Neural Networks, 3(5), 776–786."
+)
+HOLM = (
+    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
+    "of Statistics, 6(2), 65–70."
+)
+KUOK = (
+    "Kuok, C. M., Fu, A., & Wong, M. H. (1998). Mining fuzzy association rules in databases. ACM "
+    "SIGMOD Record, 27(1), 41–46."
+)

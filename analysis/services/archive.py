@@ -142,6 +142,9 @@ def _restore(
         if record["dataset_id"] or "data" in run.inputs:
             run.dataset = datasets[record["dataset_id"]]
             run.params["dataset"] = str(run.dataset.pk)
+            if further := run.params.get("datasets"):
+                run.params["datasets"] = [str(datasets[key].pk) for key in further]
+            run.inputs.pop("others", None)  # which only the computation reads
             run.inputs["data"]["cells"] = copy(_cells(run), run.dataset, "cells.parquet")
         if KINDS[run.kind] is RANKING:
             renumber(run, item_keys, expert_ids)

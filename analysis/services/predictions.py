@@ -1,5 +1,6 @@
 """New rows, through a finished run's model."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,6 +31,9 @@ def predict_typed(run: Run, rows: Sequence[Mapping[str, Any]]) -> Predictions:
         problem = f"The dataset has no column {quoted(sorted(unknown))}."
         raise Refusal(f"{problem} This run uses {quoted(data.weights, 20)}.", "rows")
     text = {name: [_text(row.get(name), data.options) for row in rows] for name in data.weights}
+    if data.options.decimal == ",":
+        numbers = (name for name in text if data.columns[name]["type"] == "number")
+        text |= {name: [_with_comma(cell, name) for cell in text[name]] for name in numbers}
     cells = pd.DataFrame(text, pd.RangeIndex(1, len(rows) + 1), dtype="str")
     return _predict(run, data, cells, data.options, "rows")
 
@@ -90,3 +94,11 @@ def _text(value: Any, options: ReadOptions) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", options.decimal or ".")
     return "" if value is None else tidy(str(value))
+
+
+def _with_comma(cell: str, name: str) -> str:
+    """Reports write 36.5, so people type that, even where the dataset has 36,5 and 1.000."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell):
+        both = f"{cell.replace('.', ',')} or {cell.replace('.', '')}"
+        raise Refusal(f"In “{name}”, {cell} could be {both}. Write it as one of those.", "rows")
+    return cell.replace(".", ",") if re.fullmatch(r"[-+]?\d*\.\d+", cell) else cell

@@ -15,13 +15,13 @@ from analysis.models import Run
 from analysis.services.downloads import results_file
 from fuzzyweb import downloads
 from fuzzyweb.errors import Refusal
-from fuzzyweb.rest import Number, validated
+from fuzzyweb.rest import Number, Strict, validated
 from fuzzyweb.text import name_key
 
 Rule = dict[str, Any]
 
 
-class RuleQuery(serializers.Serializer):
+class RuleQuery(Strict):
     contains = serializers.CharField(default="", help_text="Words that the rule must have.")
     then = serializers.CharField(default="", help_text="What it must conclude.")
     sort = serializers.CharField(
@@ -31,6 +31,8 @@ class RuleQuery(serializers.Serializer):
     min_support = Number(default=0)
     min_certainty = Number(default=0)
     min_coverage = Number(default=0)
+    min_confidence = Number(default=0)
+    min_lift = Number(default=0)
 
 
 def listing_of(run: Run) -> RuleList:
@@ -42,7 +44,9 @@ def listing_of(run: Run) -> RuleList:
 
 def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
     listing = listing_of(run)
-    asked = validated(RuleQuery, {name: value for name, value in query.items() if value != ""})
+    asked = validated(
+        RuleQuery, {name: value for name, value in query.items() if value != "" and name != "page"}
+    )
     key, words = asked["sort"].removeprefix("-"), name_key(asked["contains"])
     if key not in (keys := ("number", "conditions", *listing.measures)):
         raise Refusal(f"Sort by one of: {', '.join(keys)}.", "sort")

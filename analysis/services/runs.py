@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 from analysis import storage
 from analysis.kinds import KINDS
-from analysis.kinds.kind import SMALLEST_GROUP
+from analysis.kinds.kind import SMALLEST_GROUP, any_small
 from analysis.models import Run
 from analysis.services.rankings import latest, newest_attempt
 from elicitation.models import Study
@@ -89,6 +89,10 @@ def set_shared(run: Run, *, shared: bool) -> None:
         raise Refusal("Only a finished run has a report to share.")
     if shared and run.dataset_id and run.inputs["data"]["kept"] < SMALLEST_GROUP:
         raise Refusal(f"A report on fewer than {SMALLEST_GROUP} rows cannot be shared.")
+    if shared and any_small(run.inputs.get("target", {}).get("sizes", [])):
+        raise Refusal(
+            f"A report that names a class of under {SMALLEST_GROUP} rows cannot be shared."
+        )
     run.share_token = (run.share_token or new_token()) if shared else None
     run.save(update_fields=["share_token"])
 

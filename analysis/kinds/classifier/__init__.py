@@ -9,7 +9,7 @@ from analysis.kinds.kind import Kind
 
 CLASSIFIER = Kind(
     question="Explain an outcome",
-    summary="Learn rules for an outcome, see how well they hold on unseen rows, and decide new cases.",
+    summary="Learn rules, a tree or a fuzzy model, see how it does on unseen rows, and decide new cases.",
     params=ClassifierParams,
     freeze=freeze,
     compute=compute,

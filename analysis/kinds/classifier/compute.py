@@ -6,11 +6,11 @@ from analysis.kinds.folds import folds_of
 from analysis.kinds.frames import Data
 from analysis.kinds.intervals import intervals_of, uncut_notices
 from analysis.kinds.kind import Outcome
-from analysis.kinds.targets import cases_of
-from analysis.methods import cross_validate
+from analysis.kinds.memberships import memberships_of
+from analysis.kinds.targets import cases_of, dropped_notice
+from analysis.methods import MembershipClassifier, cross_validate
 from analysis.models import Run
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import counted
 
 
 def compute(run: Run, progress: Progress) -> Outcome:
@@ -31,14 +31,17 @@ def compute(run: Run, progress: Progress) -> Outcome:
         "features": run.inputs["features"],
         "selection": run.inputs["selection"],
         "target": run.inputs["target"],
+        "rows": int(model.sizes_.sum()),
         "evaluation": tested.summary(),
         "rules": rules,
         "intervals": intervals_of(run, features, target, cuts),
         **about,
     }
-    notices = uncut_notices(cuts, run.params["cuts"])
+    if isinstance(model, MembershipClassifier):
+        result["memberships"] = memberships_of(features, target, model.shape)
+    notices = uncut_notices(cuts, run.params["cuts"]) if run.params["method"] == "rules" else []
     if dropped := len(target) - int(model.sizes_.sum()):
-        notices.append(f"Left out of the learning, for a missing cell: {counted(dropped, 'row')}.")
+        notices.append(dropped_notice(dropped, target, model.sizes_))
     if sampled := about.get("sampled"):
         notices.append(
             f"The rules come from a sample of {sampled:,} rows, and are measured on all."

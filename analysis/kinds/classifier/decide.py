@@ -42,5 +42,5 @@ def predict(run: Run, features: pd.DataFrame) -> Predictions:
                 side.append({"number": at + 1, "text": text(at), "degree": degree})
         return {"step": decisions.steps[row], "matched": sides[True], "conflicting": sides[False]}
 
-    shares = pd.DataFrame(decisions.memberships, features.index, model.classes_.tolist())
+    shares = pd.DataFrame(decisions.memberships.round(8), features.index, model.classes_.tolist())
     return Predictions(model.target_, model.classes_[decided], shares, because, grounds)

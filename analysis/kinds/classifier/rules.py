@@ -19,7 +19,7 @@ def rule_entries(model: Classifier) -> list[dict[str, Any]]:
         {
             "number": number,
             "text": model.text(rule),
-            "when": in_words(rule.conditions, model.features_),
+            "when": in_words(rule.conditions, model.spoken),
             "conclusion": model.conclusion(rule),
             "then": {"=": "", "≥": "at least ", "≤": "at most "}[rule.sign]
             + model.classes_[rule.then],
@@ -60,7 +60,7 @@ RULES = RuleList(
         "coverage": Column("Coverage", ".1%"),
     },
     behind,
-    lambda run, rule: [
+    lambda rule: [
         rule["support"],
         round(rule["support"] / (rule["certainty"] or 1)) - rule["support"],
     ],

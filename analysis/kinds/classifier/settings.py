@@ -6,12 +6,20 @@ from typing import Any
 from rest_framework import serializers
 
 from analysis.kinds.features import OPTIONAL
+from analysis.kinds.memberships import SHAPES
 from analysis.kinds.options import ByMethod, RoughOptions
 from analysis.methods import CLASSIFIERS, LIU_ZHAI
 from analysis.methods.classifiers.base import Classifier
 from analysis.methods.rough.table import check_treatment
+from fuzzyweb.rest import Number
 
-NAMES = {"rules": "Rough-set rules", "dominance": "Dominance rules"}
+NAMES = {
+    "rules": "Rough-set rules",
+    "dominance": "Dominance rules",
+    "tree": "Decision tree",
+    "membership": "Membership functions",
+    "minmax": "Fuzzy min-max network",
+}
 # A method's own parameters are its estimator's.
 METHODS = {
     key: (
@@ -21,6 +29,9 @@ METHODS = {
     for key, name in NAMES.items()
 }
 METHODS["rules"][1].append("preset")
+TREE, MEMBERSHIP, MINMAX = (
+    CLASSIFIERS[key]().get_params() for key in ("tree", "membership", "minmax")
+)
 
 
 class Settings(ByMethod, RoughOptions):
@@ -29,7 +40,7 @@ class Settings(ByMethod, RoughOptions):
     method = serializers.ChoiceField(
         list(NAMES.items()),
         default="rules",
-        help_text="Dominance is for classes and columns that have an order.",
+        help_text="A tree is the one to try on noisy data. Dominance needs an order in the classes.",
         style={"primary": True},
     )
     preset = serializers.ChoiceField(
@@ -68,10 +79,70 @@ class Settings(ByMethod, RoughOptions):
         help_text="Drop the rules that hold for fewer rows.",
     )
 
+    confidence = Number(
+        default=TREE["confidence"],
+        min_value=0.001,
+        max_value=0.999,
+        label="Pruning confidence",
+        help_text="A lower one gives a smaller tree.",
+    )
+    min_cases = serializers.IntegerField(
+        default=TREE["min_cases"],
+        min_value=1,
+        max_value=10**7,
+        label="Least cases",
+        help_text="A split needs two branches with this many rows.",
+    )
+    thresholds = serializers.ChoiceField(
+        [("soft", "Soft"), ("crisp", "Crisp")],
+        default=TREE["thresholds"],
+        help_text="Near a soft one, a row goes down both branches.",
+    )
+    merge_categories = serializers.BooleanField(
+        default=TREE["merge_categories"], label="Categories that behave alike share a branch"
+    )
+    numbers = serializers.ChoiceField(
+        [
+            ("exact", "As they are"),
+            ("ordinal", "In ordered intervals"),
+            ("categorical", "In unordered intervals"),
+        ],
+        default=TREE["numbers"],
+        label="Take numbers",
+        help_text="The intervals have equal counts.",
+    )
+    shape = serializers.ChoiceField(
+        list(SHAPES.items()),
+        default=MEMBERSHIP["shape"],
+        label="Fit",
+        help_text="The first two give each side of the mode its own spread and shape.",
+    )
+    combine = serializers.ChoiceField(
+        [("product", "Their product"), ("mean", "Their mean"), ("minimum", "The least")],
+        default=MEMBERSHIP["combine"],
+        label="Join the columns by",
+    )
+    theta = Number(
+        default=MINMAX["theta"],
+        min_value=0,
+        max_value=1,
+        label="Size of a box (θ)",
+        help_text="The most that its sides may be on average, as a share of the columns’ ranges.",
+    )
+    gamma = Number(
+        default=MINMAX["gamma"],
+        min_value=0.01,
+        max_value=1000,
+        label="Sensitivity (γ)",
+        help_text="How fast membership falls outside a box.",
+    )
+
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
         params = super().validate(params)
         if params["method"] == "rules" and params["beta"]:
             check_treatment("variable-precision", params["missing"])
+        if params["preset"] and params["rule_set"] == "possible":
+            raise serializers.ValidationError({"rule_set": "The preset has certain rules only."})
         return params | LIU_ZHAI if params["preset"] else params
 
 

@@ -7,11 +7,10 @@ import pandas as pd
 from analysis.kinds.frames import Data
 from analysis.kinds.intervals import intervals_of, uncut_notices
 from analysis.kinds.kind import Outcome
-from analysis.kinds.targets import cases_of
+from analysis.kinds.targets import cases_of, dropped_notice
 from analysis.methods import DecisionTable
 from analysis.models import Run
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import counted
 
 OPTIONS = ("model", "missing", "preserve", "discretisation", "bins", "cuts", "gains", "costs")
 LISTED_ROWS = 10  # of each class, in a contradiction
@@ -71,7 +70,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
     }
     notices = uncut_notices(cuts, params["cuts"])
     if dropped := len(target) - len(table.index):
-        notices.append(f"Left out, for a missing cell: {counted(dropped, 'row')}.")
+        notices.append(dropped_notice(dropped, target, table.cases.sizes))
     if (
         params["model"] == "dominance"
         and params["missing"] == "value"

@@ -10,17 +10,19 @@ MOSTLY_ALONE = 0.5
 def finding(result: dict[str, Any], model: str) -> Finding:
     target, gamma, shortest = result["target"]["name"], result["dependency"], result["shortest"]
     columns = len(result["features"])
-    if not shortest:
-        reach = "every row alike" if gamma else "no row"
+    if not gamma:
+        detail = "Every row is contradicted by another that the columns cannot tell from it."
         return Finding(
-            f"These columns do not tell the classes of {target} apart.",
-            [
-                f"They place {reach} beyond doubt, so there is nothing for a reduct to keep.",
-                _advice(model),
-            ],
+            f"No row is placed in a class of {target} beyond doubt.",
+            [detail, _advice(model)],
             weak=True,
         )
-    if len(shortest) == columns:
+    if not shortest:
+        detail = "One class has so many of the rows that the others are within the errors allowed."
+        return Finding(f"No column is needed to decide {target}.", [detail, "Lower β."], weak=True)
+    if columns == 1:
+        headline = f"The one column, {shortest[0]}, is needed to decide {target}."
+    elif len(shortest) == columns:
         headline = f"None of the {counted(columns, 'column')} can be spared in deciding {target}."
     else:
         verb = "decides" if len(shortest) == 1 else "decide"
@@ -73,4 +75,4 @@ def _others(result: dict[str, Any]) -> str:
 def _advice(model: str) -> str:
     if model == "classic":
         return "Finer intervals, more columns or the variable-precision model may place more."
-    return "More columns may place more."
+    return "More columns, or fewer missing cells, may place more."

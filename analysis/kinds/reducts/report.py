@@ -3,10 +3,9 @@ from typing import Any
 
 from analysis.kinds.feature_report import data_sentence, feature_blocks
 from analysis.kinds.intervals import HOW, interval_blocks
-from analysis.kinds.kind import View
+from analysis.kinds.kind import View, any_small
 from analysis.kinds.reducts.finding import finding
 from analysis.kinds.reducts.params import ReductsParams
-from analysis.kinds.targets import any_small
 from analysis.models import Run
 from analysis.reports import charts, sources
 from analysis.reports.blocks import Block, Chart, Column, Heading, Method, Table
@@ -48,8 +47,9 @@ def report(run: Run, view: View) -> list[Block]:
     figures = {
         Column("Significance", ".3f"): result["significance"],
         Column("Dependency alone", ".3f"): result["single_dependency"],
-        Column("In reducts", ".0%"): result["in_reducts"],
     }
+    if result["complete"]:
+        figures[Column("In reducts", ".0%")] = result["in_reducts"]
     return [
         finding(result, model),
         *_reducts(result),
@@ -63,7 +63,7 @@ def report(run: Run, view: View) -> list[Block]:
 
 
 def _reducts(result: Result) -> Iterator[Block]:
-    several, shares = len(result["reducts"]) > 1, result["in_reducts"]
+    several, shares = result["complete"] and len(result["reducts"]) > 1, result["in_reducts"]
     ranked = sorted(shares, key=lambda name: (-shares[name], -result["significance"][name]))
     yield Heading("Reducts")
     if several:
@@ -109,9 +109,7 @@ def _reducts(result: Result) -> Iterator[Block]:
 
 def _approximations(result: Result, model: str) -> Iterator[Block]:
     entries, digits = result["approximations"], ",.1f" if model == "fuzzy-rough" else ",d"
-    private = any_small([[e["lower"], e["boundary"]] for e in entries]) or any_small(
-        result["target"]["sizes"]
-    )
+    private = any_small([[e["lower"], e["boundary"]] for e in entries])
     bars = {entry["class"]: [entry["lower"], entry["boundary"]] for entry in entries}
     yield Heading("Approximations", private=private)
     yield Chart(
@@ -175,7 +173,7 @@ def _contradictions(result: Result, model: str) -> Iterator[Block]:
 def _method(run: Run, result: Result) -> Method:
     params, model = run.params, run.params["model"]
     relation, source = MODELS[model]
-    text, cited = [data_sentence(run), relation], [source]
+    text, cited = [data_sentence(run, used=result["rows"]), relation], [source]
     if model == "dominance":
         order = " < ".join(result["target"]["classes"])
         text.append(

@@ -25,6 +25,7 @@ class Decisions:
     memberships: np.ndarray  # (n, k), summing to 1. The greatest is the decision.
     steps: np.ndarray  # (n,) what settled each, as a key of the classifier's STEPS
     fired: sparse.csr_array  # (n, rules): how far each rule applies, from 0 to 1
+    values: Any = None  # (d, n) the cells, as they were read
 
     @property
     def y(self) -> np.ndarray:
@@ -74,6 +75,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             scores / scores.sum(axis=1, keepdims=True),
             np.concatenate([part.steps for part in parts]),
             sparse.vstack([part.fired for part in parts], "csr"),
+            values,
         )
 
     def predict(self, X: Any) -> np.ndarray:
@@ -103,8 +105,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 )
         return " ".join(sentences)
 
+    @property
+    def spoken(self) -> list[Feature]:
+        """The columns, as the rules speak of them."""
+        return self.features_
+
     def text(self, rule: Rule) -> str:
-        return f"If {in_words(rule.conditions, self.features_)}, then {self.conclusion(rule)}"
+        return f"If {in_words(rule.conditions, self.spoken)}, then {self.conclusion(rule)}"
 
     def conclusion(self, rule: Rule) -> str:
         return f"{self.target_} {rule.sign} {self.classes_[rule.then]}"

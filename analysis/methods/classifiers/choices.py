@@ -2,6 +2,15 @@
 
 from analysis.methods.classifiers.base import Classifier
 from analysis.methods.classifiers.dominance import DominanceRules
+from analysis.methods.classifiers.membership import MembershipClassifier
+from analysis.methods.classifiers.minmax import FuzzyMinMax
 from analysis.methods.classifiers.rough_rules import RoughRules
+from analysis.methods.classifiers.tree import DecisionTree
 
-CLASSIFIERS: dict[str, type[Classifier]] = {"rules": RoughRules, "dominance": DominanceRules}
+CLASSIFIERS: dict[str, type[Classifier]] = {
+    "rules": RoughRules,
+    "dominance": DominanceRules,
+    "tree": DecisionTree,
+    "membership": MembershipClassifier,
+    "minmax": FuzzyMinMax,
+}

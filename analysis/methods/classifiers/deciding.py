@@ -10,7 +10,7 @@ from analysis.methods.rules import Matcher, Rule, chunks
 
 STEPS = {
     "agreement": "The rules that match agree.",
-    "possible": "No certain rule matches, so the most certain of the possible rules decides.",
+    "possible": "Only possible rules match; this is the commonest class in the surest one’s rows.",
     "dependency": "The rules conflict; the dependency γ of the columns they do not share settles it.",
     "weights": "The rules conflict and γ ties; the weights of the columns they do not share settle it.",
     "strength": "The rules conflict and their columns tie; certainty × support settles it.",

@@ -1,19 +1,20 @@
 """A classifier of “at least” and “at most” rules, for classes and columns that have an order."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils import Tags
 
 from analysis.methods.cases import Cases
 from analysis.methods.classifiers.base import Classifier, Decisions, strongest_first
 from analysis.methods.features import Weights
-from analysis.methods.rough.directions import costs_among
+from analysis.methods.rough.directions import check_order, costs_among
 from analysis.methods.rough.domlem import consistent_rows, domlem
 from analysis.methods.rough.relations import check_beta
 from analysis.methods.rules import Condition, Matcher, Rule, measured, without_redundant
-from analysis.methods.steps import OnStep
+from analysis.methods.steps import OnStep, ignore
 
 MOST_ROWS = 10_000  # that rules are drawn from, since every pair of them is compared
 
@@ -21,7 +22,7 @@ MOST_ROWS = 10_000  # that rules are drawn from, since every pair of them is com
 class DominanceRules(Classifier):
     """The rules that match set a floor and a ceiling on the class.
 
-    The classes' order is that of an ordered Categorical, or else their sorted order.
+    The classes are numbers or an ordered Categorical. A NumPy array's are sorted, whatever they are.
 
     Parameters
     ----------
@@ -54,6 +55,11 @@ class DominanceRules(Classifier):
         self.min_support = min_support
         self.weights = weights
         self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, *, on_step: OnStep = ignore) -> Self:
+        if isinstance(y, pd.Series | pd.Categorical | list) and np.ndim(y) == 1:
+            check_order(y)
+        return super().fit(X, y, on_step=on_step)
 
     def about(self) -> dict[str, Any]:
         costs = zip(self.features_, self.learnt_["costs"], strict=True)

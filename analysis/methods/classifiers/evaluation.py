@@ -22,6 +22,7 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.text import counted
 
 FOLDS = 10
+CHANCE = 0.05  # below which a p-value makes a difference real
 POOLS = (
     2_000  # more groups than this are pooled at random first: scikit-learn places each by a loop
 )
@@ -30,9 +31,8 @@ POOLS = (
 @dataclass(frozen=True)
 class Evaluation:
     classes: list[Any]
-    y: np.ndarray  # (n,) places among the classes, as are the next two
+    y: np.ndarray  # (n,) places among the classes, as is the next
     predicted: np.ndarray
-    majority: np.ndarray  # the largest class of the other folds
     folds: np.ndarray
     rules: float  # how many a fold's model has, on average
     steps: dict[str, tuple[int, int]]  # for each way of settling: rows, and right decisions
@@ -43,7 +43,11 @@ class Evaluation:
 
     @property
     def baseline(self) -> float:
-        return float(np.mean(self.majority == self.y))
+        """Of always naming the largest class: that of all the rows.
+
+        Each fold's own would flatter a model, since holding a class's rows out makes it the smaller.
+        """
+        return float(np.bincount(self.y).max() / len(self.y))
 
     @property
     def confusion(self) -> np.ndarray:
@@ -55,8 +59,8 @@ class Evaluation:
     def balanced_accuracy(self) -> float:
         return float(np.mean(self.confusion.diagonal() / self.confusion.sum(axis=1)))
 
-    def by_fold(self, predicted: np.ndarray | None = None) -> np.ndarray:
-        right = (self.predicted if predicted is None else predicted) == self.y
+    def by_fold(self, *, baseline: bool = False) -> np.ndarray:
+        right = (np.bincount(self.y).argmax() if baseline else self.predicted) == self.y
         return np.bincount(self.folds, right) / np.bincount(self.folds)
 
     def summary(self) -> dict[str, Any]:
@@ -70,7 +74,7 @@ class Evaluation:
             "balanced_accuracy": self.balanced_accuracy,
             "baseline": self.baseline,
             "balanced_baseline": 1 / len(self.classes),
-            "p": paired_test(self.by_fold() - self.by_fold(self.majority), len(self.by_fold())).p,
+            "p": paired_test(self.by_fold() - self.by_fold(baseline=True), len(self.by_fold())).p,
             "classes": self.classes,
             "confusion": self.confusion.tolist(),
             "folds": self.by_fold().tolist(),
@@ -145,30 +149,30 @@ def cross_validate(
     frame, target = as_frame(X), pd.Series(y)
     folds = make_folds(target) if folds is None else np.asarray(folds)
     codes, classes = as_codes(target)
-    predicted, majority, steps, rules = (
-        np.empty_like(codes),
-        np.empty_like(codes),
-        np.empty(len(codes), object),
-        [],
-    )
+    predicted, steps, rules = np.empty_like(codes), np.full(len(codes), "default", object), []
     for fold in range(count := folds.max() + 1):
         test, known = folds == fold, np.bincount(codes[folds != fold])
-        predicted[test] = majority[test] = known.argmax()
-        steps[test] = "default"
-        if np.count_nonzero(known) > 1:
+        predicted[test] = known.argmax()
+        if np.count_nonzero(known) < 2:
+            continue
+        try:
             model = clone(classifier).fit(
                 frame[~test], target[~test], on_step=partial(progress, fold / count)
             )
-            decisions = model.decide(frame[test])
-            predicted[test], steps[test] = (
-                classes.get_indexer(model.classes_)[decisions.y],
-                decisions.steps,
-            )
-            rules.append(len(model.rules_))
+        except Refusal as refusal:
+            raise Refusal(
+                f"Learning without fold {fold + 1} failed. {refusal}", refusal.field
+            ) from None
+        decisions = model.decide(frame[test])
+        predicted[test], steps[test] = (
+            classes.get_indexer(model.classes_)[decisions.y],
+            decisions.steps,
+        )
+        rules.append(len(model.rules_))
     every, right = Counter(steps), Counter(steps[predicted == codes])
     settled = {step: (every[step], right[step]) for step in classifier.STEPS if every[step]}
     return Evaluation(
-        classes.tolist(), codes, predicted, majority, folds, float(np.mean(rules or 0)), settled
+        classes.tolist(), codes, predicted, folds, float(np.mean(rules or 0)), settled
     )
 
 

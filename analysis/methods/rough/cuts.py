@@ -1,11 +1,13 @@
 """Where to cut a column of numbers into intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from analysis.methods.compiled import compiled
+from analysis.methods.rules import number_text
 
 
 def equal_width(x: np.ndarray, bins: int) -> list[float]:
@@ -31,6 +33,13 @@ def mdl(x: np.ndarray, y: np.ndarray, k: int) -> list[float]:
     order = x.argsort()
     x = x[order]
     return [between(x[at - 1], x[at]) for at in np.flatnonzero(_mdl_splits(x, y[order], k))]
+
+
+def interval_names(cuts: Sequence[float]) -> list[str]:
+    if not (edges := list(map(number_text, cuts))):
+        return ["any value"]
+    inner = (f"{low} to under {high}" for low, high in pairwise(edges))
+    return [f"under {edges[0]}", *inner, f"{edges[-1]} or more"]
 
 
 def between(low: float, high: float) -> float:
@@ -65,9 +74,9 @@ def _mdl_splits(x: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
         for at in range(start, stop):
             right[y[at]] += 1
         n, left_sum, right_sum, left_classes, right_classes = stop - start, 0.0, 0.0, 0, 0
-        for size in right:
-            right_sum += f[size]
-            right_classes += size > 0
+        for c in range(k):
+            right_sum += f[right[c]]
+            right_classes += int(right[c] > 0)
         whole, classes = f[n] - right_sum, right_classes
         least, best, saved = np.inf, 0, 0.0
         for at in range(start + 1, stop if classes > 1 else 0):

@@ -4,16 +4,36 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.stats import rankdata
 
 from analysis.methods.cases import Cases
+from analysis.methods.columns import column_type
 from fuzzyweb.errors import Refusal
+
+
+def check_order(y: Any) -> None:
+    """Words would be sorted by the alphabet, which puts “high” below “low”."""
+    target = pd.Series(y)
+    if column_type(target) == "nominal" and target.nunique() > 2:
+        raise Refusal(
+            "Dominance needs classes that are numbers or an ordered Categorical.", "target"
+        )
+
+
+def check_directions(
+    names: Collection[Any], gains: Collection[Any], costs: Collection[Any]
+) -> None:
+    for field, named in (("gains", gains), ("costs", costs)):
+        for name in (name for name in named if name not in names):
+            raise Refusal(f"“{name}” is not among the columns that this uses.", field)
+    for name in set(gains) & set(costs):
+        raise Refusal(f"In “{name}”, more and less cannot both be better.", "costs")
 
 
 def costs_among(cases: Cases, gains: Collection[Any], costs: Collection[Any]) -> np.ndarray:
     """A mask of the columns. One that is named as neither goes the way of its ranks' correlation."""
-    for name in set(gains) & set(costs):
-        raise Refusal(f"In “{name}”, more and less cannot both be better.", "costs")
+    check_directions([feature.name for feature in cases.features], gains, costs)
     found = []
     for feature, x in zip(cases.features, cases.values, strict=True):
         if feature.kind == "nominal" and len(feature.levels) > 2:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.methods.cases import Cases
 from analysis.methods.features import Weights, as_frame
-from analysis.methods.rough.directions import costs_among, turned
+from analysis.methods.rough.directions import check_order, costs_among, turned
 from analysis.methods.rough.fuzzy import FuzzyRough
 from analysis.methods.rough.intervals import MISSING, Cuts, Scale, discretise
 from analysis.methods.rough.reducts import MOST_REDUCTS, Reducer, Reduct, cost_of, without
@@ -87,6 +87,7 @@ class DecisionTable:
         method = discretisation or ("none" if model == "dominance" else "mdl")
         self.scales, codes = discretise(self.cases, method, bins, cuts, on_step)
         if model == "dominance":
+            check_order(y)
             self.costs, sizes = costs_among(self.cases, gains, costs), [s.size for s in self.scales]
             codes = turned(codes, np.array(sizes), self.costs)
             self.relation = Dominance(codes, sizes, self.cases.y, cases.k)
@@ -100,9 +101,7 @@ class DecisionTable:
 
     def dependency(self, columns: Collection[Any] | None = None) -> float:
         """γ: the share of the rows that these columns, or all, place beyond doubt."""
-        return self.relation.dependency(
-            None if columns is None else list(map(self.names.index, columns))
-        )
+        return self.relation.dependency(None if columns is None else self._places(columns))
 
     def significance(self) -> dict[Any, float]:
         """How far γ falls without each column. It can only fall for those of a reduct."""
@@ -145,9 +144,9 @@ class DecisionTable:
 
     def alone(self, columns: Collection[Any]) -> float | None:
         """The share of rows that equal no other on these columns, and so are placed for nothing."""
-        if not isinstance(self.relation, Relation) or self.model == "dominance":
+        if not isinstance(self.relation, Equivalence):
             return None
-        keys, _ = self.relation.blocks(list(map(self.names.index, columns)))
+        keys, _ = self.relation.blocks(self._places(columns))
         return float(np.sum(np.bincount(keys, self.relation.weights) == 1) / len(self.index))
 
     def contradictions(self, most: int = 100) -> list[list[pd.Index]]:
@@ -162,7 +161,8 @@ class DecisionTable:
         """Every one listed is a true reduct, even if the list is not complete."""
         greedy, weights = self._greedy, [feature.weight for feature in self.cases.features]
         if isinstance(self.relation, FuzzyRough) or greedy_only:
-            return Reducts([self._named(greedy)], False, self._named(greedy), False)
+            only = self._named(greedy) == self.core()  # every reduct holds the core
+            return Reducts([self._named(greedy)], only, self._named(greedy), only)
         found, complete = self._reducer.all(most)
 
         def cheapest(costs: Sequence[float], guess: Reduct) -> tuple[Reduct, bool]:
@@ -190,6 +190,11 @@ class DecisionTable:
         if isinstance(self.relation, FuzzyRough):
             return self.relation.pruned(self.relation.quick_reduct())
         return self._reducer.quick
+
+    def _places(self, columns: Collection[Any]) -> list[int]:
+        for name in (name for name in columns if name not in self.names):
+            raise Refusal(f"The table has no column “{name}”.", "columns")
+        return list(map(self.names.index, columns))
 
     def _named(self, reduct: Reduct) -> Names:
         return tuple(self.names[column] for column in reduct)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import accumulate, islice
+from itertools import islice
 from operator import and_
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from analysis.methods.bitsets import as_integers
 from analysis.methods.rough.hitting_sets import HittingSets, OutOfStepsError
 from analysis.methods.rough.items import Items
-from analysis.methods.rules import Condition
+from analysis.methods.rules import Condition, needed
 from analysis.methods.steps import OnStep, ignore
 
 MOST_RULES = 10_000  # for one class
@@ -41,12 +41,7 @@ def one_value_reduct_a_row(
         own = sorted(
             np.flatnonzero(held[:, left.bit_length() - 1]).tolist(), key=items.sizes.__getitem__
         )
-        later = [*accumulate((passers[item] for item in own[:0:-1]), and_, initial=hostile)][::-1]
-        kept, before = [], hostile
-        for item, after in zip(own, later, strict=False):
-            if before & after:
-                kept.append(item)
-                before &= passers[item]
+        kept = [own[at] for at in needed([passers[item] for item in own], hostile)]
         left &= ~reduce(and_, (owners[item] for item in kept), left)
         rules.append(tuple(items.condition(item, item) for item in sorted(kept)))
     return rules

@@ -4,19 +4,23 @@ A mark's `tip` becomes its tooltip.
 """
 
 from analysis.reports.charts.clusters import dendrogram, scatter, silhouettes
-from analysis.reports.charts.histograms import histogram
+from analysis.reports.charts.histograms import fitted_curves, histogram
 from analysis.reports.charts.lines import lines, rank_shifts
-from analysis.reports.charts.rows import dots, fuzzy_weights, heat_map, stacked_bars
+from analysis.reports.charts.rows import dots, fuzzy_weights, heat_map, intervals, stacked_bars
+from analysis.reports.charts.trees import tree
 
 __all__ = [
     "dendrogram",
     "dots",
+    "fitted_curves",
     "fuzzy_weights",
     "heat_map",
     "histogram",
+    "intervals",
     "lines",
     "rank_shifts",
     "scatter",
     "silhouettes",
     "stacked_bars",
+    "tree",
 ]

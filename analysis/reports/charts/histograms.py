@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from analysis.reports.blocks import Design
-from analysis.reports.charts.parts import GREY, TIP, Spec, quantity, series
+from analysis.reports.charts.parts import DASHES, TIP, Spec, quantity, series, uprights
 
 
 def histogram(
@@ -35,18 +35,53 @@ def histogram(
                     "mark": {"type": "rect", "opacity": 0.8},
                     "encoding": {"x": x, **ends, **series(list(counts), width), **TIP},
                 },
+                *uprights(cuts),
+            ],
+        }
+
+    return design
+
+
+def fitted_curves(
+    bars: Mapping[str, Sequence[Sequence[float]]],
+    curves: Mapping[str, Sequence[Sequence[float]]],
+    title: str,
+) -> Design:
+    """For each group, a curve of (x, membership) over faint bars of (from, to, height)."""
+    groups = list(dict.fromkeys([*bars, *curves]))
+    rects = [{"group": g, "x": x, "x2": x2, "y": y} for g in bars for x, x2, y in bars[g]]
+    points = [
+        {"group": g, "tip": g or title, "x": x, "y": round(y, 3)}
+        for g in curves
+        for x, y in curves[g]
+    ]
+
+    def design(width: int) -> Spec:
+        place = {
+            "x": quantity("x", title, "", width, zero=False, nice=False),
+            "y": quantity("y", "Membership", "", width, domain=[0, 1]),
+        }
+        colours = series(groups, width, strokeDash=DASHES)
+        return {
+            "height": 200,
+            "layer": [
                 {
-                    "data": {"values": [{"x": cut} for cut in cuts]},
-                    "mark": {
-                        "type": "rule",
-                        "color": GREY,
-                        "strokeWidth": 2,
-                        "strokeDash": [4, 3],
-                        "aria": False,
+                    "data": {"values": rects},
+                    "mark": {"type": "rect", "opacity": 0.2, "aria": False},
+                    "encoding": place
+                    | {
+                        "x2": {"field": "x2"},
+                        "y2": {"datum": 0},
+                        "fill": colours["color"] | {"legend": None},
                     },
-                    "encoding": {"x": x},
+                },
+                {
+                    "data": {"values": points},
+                    "mark": {"type": "line"},
+                    "encoding": place | colours | TIP,
                 },
             ],
+            "resolve": {"scale": {"fill": "independent"}},
         }
 
     return design

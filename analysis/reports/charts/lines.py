@@ -7,12 +7,12 @@ from analysis.reports.blocks import Design
 from analysis.reports.charts.parts import (
     COLOURS,
     DASHES,
-    GREY,
     TIP,
     Spec,
     in_order,
     quantity,
     series,
+    uprights,
 )
 
 MOST_SHIFTS = 15
@@ -30,11 +30,6 @@ def lines(
     points = [
         {"group": name, "tip": name, "x": x, "y": y} for name in paths for x, y in paths[name]
     ]
-    upright = {
-        "data": {"values": [{}]},
-        "mark": {"type": "rule", "color": GREY, "strokeDash": [4, 3], "aria": False},
-        "encoding": {"x": {"datum": mark_at, "type": "quantitative"}},
-    }
     return lambda width: {
         "height": 240,
         "layer": [
@@ -48,7 +43,7 @@ def lines(
                     **TIP,
                 },
             },
-            *([upright] if mark_at is not None else []),
+            *uprights([] if mark_at is None else [mark_at]),
         ],
     }
 

@@ -46,3 +46,10 @@ def series(names: Sequence[str], width: int, **also: Sequence[Any]) -> Spec:
         }
         for channel, range_ in marks.items()
     }
+
+
+def uprights(places: Sequence[float]) -> list[Spec]:
+    """A layer of dashed lines, if there are any."""
+    mark = {"type": "rule", "color": GREY, "strokeWidth": 1.5, "strokeDash": [4, 3], "aria": False}
+    layer = {"data": {"values": [{"x": x} for x in places]}, "mark": mark}
+    return [layer | {"encoding": {"x": {"field": "x", "type": "quantitative"}}}] * bool(places)

@@ -15,6 +15,7 @@ from analysis.reports.charts.parts import (
     in_order,
     quantity,
     series,
+    uprights,
 )
 
 Values = Mapping[str, Sequence[float | None]]
@@ -98,6 +99,35 @@ def dots(rows: Values, groups: Sequence[str], title: str, digits: str, reach: fl
             **TIP,
         },
     }
+
+
+def intervals(rows: Values, title: str, digits: str, mark_at: float | None = None) -> Design:
+    """For each row, a dot and the ends of its interval. A dashed upright stands at `mark_at`."""
+    points = [
+        point | {"from": rows[point["name"]][1], "to": rows[point["name"]][2]}
+        for point in _points(rows, [""], digits)
+    ]
+
+    def design(width: int) -> Spec:
+        x, y = (
+            quantity("x", title + _cut(rows), digits, width, zero=False),
+            _names(width, grid=True),
+        )
+        bar = {"type": "rule", "color": ACCENT, "strokeWidth": 2, "aria": False}
+        dot = {"type": "point", "filled": True, "size": 110, "opacity": 1, "color": ACCENT}
+        return {
+            **_frame(rows, points),
+            "layer": [
+                {
+                    "mark": bar,
+                    "encoding": {"x": x | {"field": "from"}, "x2": {"field": "to"}, "y": y},
+                },
+                {"mark": dot, "encoding": {"x": x, "y": y, **TIP}},
+                *uprights([] if mark_at is None else [mark_at]),
+            ],
+        }
+
+    return design
 
 
 def stacked_bars(rows: Values, groups: Sequence[str], title: str, digits: str) -> Design:

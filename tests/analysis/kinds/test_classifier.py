@@ -201,3 +201,26 @@ def test_a_shared_report_has_no_rule_of_a_few_rows(api, client, fitted):
     assert rules[-1]["support"] < 5
     assert rules[-1]["text"] not in page
     assert "see their rows" not in page
+
+
+def test_a_typed_point_where_the_dataset_has_decimal_commas(api, study):
+    text = "temp;state\n" + "".join(
+        f"{35 + n // 4},{n % 4}5;{'ill' if n > 11 else 'well'}\n" for n in range(24)
+    )
+    found = run(
+        api,
+        study,
+        "classifier",
+        dataset=upload(api, study, "datasets", text).json()["id"],
+        target="state",
+    )
+
+    def decide(*cells):
+        return api.post(
+            f"/api/v1/runs/{found['id']}/predict/", {"rows": [{"temp": c} for c in cells]}
+        ).json()
+
+    assert {each["value"] for each in decide("36.5", "36,5", 36.5, 36.125)["predictions"]} == {
+        "well"
+    }
+    assert "could be 36,500 or 36500" in decide("36.500")["rows"][0]

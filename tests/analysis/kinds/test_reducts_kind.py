@@ -35,8 +35,16 @@ def test_pawlaks_patients(api, pages, study, flu):
     assert "2 of the 3 columns decide Flu as well as all do: Headache and Temperature." in page_of(
         pages, found
     )
-    link = api.post(f"/api/v1/runs/{found['id']}/share/").json()["share_link"]
-    assert "contradict each other" not in text_of(pages.get(link))
+    assert "class of under 5 rows" in str(api.post(f"/api/v1/runs/{found['id']}/share/").json())
+
+
+def test_a_shared_report_shows_no_row_and_no_cut(api, client, study, penguins):
+    found = run(api, study, "reducts", dataset=penguins["id"], target="species")
+    page = text_of(client.get(api.post(f"/api/v1/runs/{found['id']}/share/").json()["share_link"]))
+    assert found["result"]["contradictions"]
+    assert "as well as all do" in page
+    assert "contradict each other" not in page
+    assert "Where numbers were cut" not in page
 
 
 def test_the_panel_chooses_among_the_reducts(api, make_study):
@@ -113,7 +121,8 @@ def test_a_numeric_target_is_cut_into_thirds(api, study, penguins):
         ({"target": "colour", "target_cuts": [1]}, "target_cuts", "cannot be cut"),
         ({"target": "result", "cuts": {"colour": [1]}}, "cuts", "no numbers to cut"),
         ({"target": "result", "cuts": {"cost": "1,5"}}, "cuts", "one number or two"),
-        ({"target": "result", "beta": 0.2}, "beta", "Classic has no use"),
+        ({"target": "result", "beta": 0.2}, "beta", "no use in “Classic”"),
+        ({"target": "result", "bins": 3}, "bins", "unless numbers are cut"),
         (
             {"target": "result", "model": "fuzzy-rough", "missing": "tolerance"},
             "missing",

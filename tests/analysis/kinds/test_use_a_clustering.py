@@ -92,10 +92,7 @@ def test_survival_by_cluster(api, pages, study, cluster):
 
 def test_a_setting_that_the_method_would_ignore_is_refused(api, study, cluster):
     body = {"kind": "clustering", "params": cluster(k=2)["params"] | {"measure": "tversky"}}
-    assert (
-        "no use for this"
-        in api.post(f"/api/v1/studies/{study.pk}/runs/", body).json()["measure"][0]
-    )
+    assert "no use in" in api.post(f"/api/v1/studies/{study.pk}/runs/", body).json()["measure"][0]
 
 
 def test_renamed_clusters_show_in_the_report(api, pages, cluster):

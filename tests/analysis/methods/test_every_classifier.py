@@ -103,3 +103,9 @@ def test_the_paired_tests():
         (1 / 5) / (1 / 5 + 1 / 4)
     )  # a fifth tested, four fifths learnt
     assert paired_test(differences, 5).p == approx(2 * stats.t.sf(shrunk, 4))
+
+
+def test_holding_out_whole_groups_does_not_sink_the_baseline():
+    patient = np.arange(10).repeat(20)
+    X, y = np.random.default_rng(0).integers(4, size=(200, 3)), patient % 2
+    assert cross_validate(RoughRules(), X, y, make_folds(y, groups=patient)).baseline == 0.5

@@ -5,23 +5,28 @@ from typing import Any
 
 import numpy as np
 
-from analysis.kinds.targets import any_small
+from analysis.kinds.kind import any_small
 from analysis.methods import CLASSIFIERS
+from analysis.methods.classifiers.evaluation import CHANCE
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Finding, Heading, Table
 from fuzzyweb.text import counted, share_text
 
 Result = dict[str, Any]
 
-CHANCE = 0.05
 READABLE = 50  # rules
 
 
 def finding(result: Result, method: str) -> Finding:
     tested, target, count = result["evaluation"], result["target"]["name"], len(result["rules"])
     accuracy, baseline = share_text(tested["accuracy"]), share_text(tested["baseline"])
-    model = counted(count, "rule") if count else "The model"
-    verb = "decide" if count > 1 else "decides"
+    model, verb = counted(count, "rule"), "decides" if count == 1 else "decide"
+    if method == "tree":
+        model, verb = f"A tree of {counted(count, 'leaf', 'leaves')}", "decides"
+    elif method == "membership":
+        model = "The membership functions"
+    elif method == "minmax":
+        model = counted(count, "box", "boxes")
     balanced = (
         f"Counting each class alike, the accuracy is {share_text(tested['balanced_accuracy'])}, "
         f"where chance gives {share_text(tested['balanced_baseline'])}."

@@ -7,6 +7,7 @@ from analysis.kinds.classifier.params import ClassifierParams
 from analysis.kinds.feature_report import data_sentence
 from analysis.kinds.folds import folds_sentence
 from analysis.kinds.intervals import HOW
+from analysis.kinds.memberships import FITTING
 from analysis.models import Run
 from analysis.reports import sources
 from analysis.reports.blocks import Method
@@ -20,7 +21,7 @@ def method(run: Run, result: Entry) -> Method:
     text, cited = ACCOUNTS[run.params["method"]](run.params, result)
     tested = folds_sentence(run, len(result["evaluation"]["folds"]))
     tests = "The interval is Wilson’s, and p is from a paired t-test with Nadeau and Bengio’s correction."
-    paragraph = f"{data_sentence(run)} {text} {tested} {tests}"
+    paragraph = f"{data_sentence(run, used=result['rows'])} {text} {tested} {tests}"
     return Method(paragraph, ClassifierParams.in_use(run.params), [*cited, sources.NADEAU_BENGIO])
 
 
@@ -54,4 +55,37 @@ def _dominance(params: Entry, result: Entry) -> Account:
     return text, [sources.GRECO]
 
 
-ACCOUNTS: dict[str, Callable[[Entry, Entry], Account]] = {"rules": _rules, "dominance": _dominance}
+def _tree(params: Entry, result: Entry) -> Account:
+    text = (
+        "A tree was grown by gain ratio, as in C4.5, with a row that lacks a cell shared among the "
+        "branches. It was pruned by pessimistic estimates of error, and then by cost and complexity "
+        "within one standard error."
+    )
+    soft = " Its thresholds were then softened, as in See5." * (params["thresholds"] == "soft")
+    return text + soft, [sources.QUINLAN]
+
+
+def _membership(params: Entry, result: Entry) -> Account:
+    text = (
+        f"{FITTING[params['shape']]} A category’s membership is its frequency in the class, over that "
+        f"of the commonest. A row’s class is the one with the greatest {params['combine']} over the columns."
+    )
+    return text, []
+
+
+def _minmax(params: Entry, result: Entry) -> Account:
+    text = (
+        "Boxes were grown over each class’s rows, in the table’s order, and contracted where classes "
+        "overlap. For a column of categories a box holds a set. A row takes the class of the box in "
+        "which its membership is greatest."
+    )
+    return text, [sources.SIMPSON]
+
+
+ACCOUNTS: dict[str, Callable[[Entry, Entry], Account]] = {
+    "rules": _rules,
+    "dominance": _dominance,
+    "tree": _tree,
+    "membership": _membership,
+    "minmax": _minmax,
+}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from analysis.methods import LIU_ZHAI, DecisionTable, DominanceRules, RoughRules
 from analysis.methods.classifiers import rough_rules
 from analysis.methods.rules import Condition, Rule
+from fuzzyweb.errors import Refusal
 
 
 @st.composite
@@ -165,3 +166,10 @@ def test_a_case_with_little_known_is_not_judged_by_its_gaps():
     new = pd.DataFrame({"a": None, "b": ["r", "s"], "c": ["k", None]})
     assert model.predict(new)[0] == "z"
     assert model.predict(new)[1] != "z"
+
+
+def test_dominance_does_not_order_words_by_the_alphabet():
+    X, y = np.arange(6)[:, None], pd.Series(["low", "medium", "high"]).repeat(2)
+    for attempt in DominanceRules().fit, lambda *table: DecisionTable(*table, model="dominance"):
+        with pytest.raises(Refusal, match="ordered Categorical"):
+            attempt(X, y)

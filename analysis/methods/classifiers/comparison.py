@@ -1,0 +1,36 @@
+"""Whether classifiers that were tested on the same folds really differ."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from analysis.methods.classifiers.evaluation import paired_test
+
+
+def pairwise_tests(scores: Mapping[str, np.ndarray], folds: int | None) -> list[dict[str, Any]]:
+    """Each pair's difference, the better first, with `p` adjusted for their number by Holm's method.
+
+    The scores are by fold, if `folds` says how many make a whole; or else by dataset.
+    """
+    ranked = sorted(scores, key=lambda name: -round(float(np.mean(scores[name])), 12))
+    found = {(a, b): paired_test(scores[a] - scores[b], folds) for a, b in combinations(ranked, 2)}
+    adjusted = holm(np.array([each.p for each in found.values()])).tolist()
+    return [
+        {
+            "a": a,
+            "b": b,
+            "difference": each.mean,
+            "interval": each.interval,
+            "raw_p": each.p,
+            "p": p,
+        }
+        for ((a, b), each), p in zip(found.items(), adjusted, strict=True)
+    ]
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    order = np.argsort(p, kind="stable")
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]

@@ -1,0 +1,123 @@
+"""A classifier by the greatest membership, with a function for each class and column."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from analysis.methods.cases import Cases
+from analysis.methods.classifiers.base import Classifier, Decisions
+from analysis.methods.features import Weights
+from analysis.methods.rules import Rule
+from analysis.methods.steps import OnStep
+from analysis.methods.terms import Term
+from analysis.methods.terms.exponential import Frequencies
+from fuzzyweb.errors import check_choice
+from fuzzyweb.text import listed
+
+COMBINATIONS = ("mean", "minimum", "product")
+FLOOR = 0.01  # of a membership in a product, so that no one column has a veto
+
+
+class MembershipClassifier(Classifier):
+    """A number's membership in a class follows an exponential function, after Nasibov & Peker.
+
+    A category's is its frequency in the class, over that of the class's commonest category.
+
+    Parameters
+    ----------
+    shape : how the functions are fitted: "closed-form", "refined", or the "symmetric" baseline.
+    combine : the columns' memberships by their weighted "mean", their "minimum", or their
+        weighted "product". Missing cells and unseen categories are passed over.
+    weights : by column.
+    """
+
+    STEPS = {
+        "membership": "Its membership in this class is the greatest.",
+        "default": "It has no cell to go by, or none that fits any class, so the largest is taken.",
+    }
+
+    def __init__(
+        self, shape: str = "closed-form", combine: str = "product", weights: Weights = None
+    ) -> None:
+        self.shape = shape
+        self.combine = combine
+        self.weights = weights
+
+    def because(self, decisions: Decisions, row: int) -> str:
+        sentence = super().because(decisions, row)
+        if decisions.steps[row] == "default":
+            return sentence
+        *_, rival, own = np.argsort(decisions.memberships[row], kind="stable")
+        degrees = self._degrees(decisions.values[:, row, None])[:, 0]
+        leads = np.nan_to_num(degrees[:, own] - degrees[:, rival])
+        for word, sign in (("for", 1), ("against", -1)):
+            telling = [c for c in np.argsort(-sign * leads)[:3] if sign * leads[c] > 0.05]
+            texts = (
+                f"{self.features_[c].name} ({degrees[c, own]:.2f} to {degrees[c, rival]:.2f})"
+                for c in telling
+            )
+            sentence += f" Beside {self.classes_[rival]}, {word} it: {listed(texts)}." * bool(
+                telling
+            )
+        return sentence
+
+    def _learn(self, cases: Cases, on_step: OnStep) -> tuple[list[Rule], dict[str, Any]]:
+        check_choice("combine", self.combine, COMBINATIONS)
+        functions: list[Any] = []
+        for feature, x in zip(cases.features, cases.values, strict=True):
+            on_step()
+            if feature.kind == "number":
+                tables = frequencies_by_class(x, cases.y, cases.k)
+                functions.append([table.term("class", self.shape).params for table in tables])
+                continue
+            known, size = ~np.isnan(x), len(feature.levels)
+            cells = np.bincount(
+                cases.y[known] * size + x[known].astype(int), minlength=cases.k * size
+            )
+            counts = cells.reshape(cases.k, size) + 1e-9
+            functions.append(
+                (counts / counts.max(axis=1, keepdims=True, initial=0)).round(6).tolist()
+            )
+        return [], {"functions": functions}
+
+    def _degrees(self, values: np.ndarray) -> np.ndarray:
+        """(d, n, k), with NaN where a cell says nothing."""
+        degrees = np.full((*values.shape, len(self.classes_)), np.nan)
+        for feature, x, own, out in zip(
+            self.features_, values, self.learnt_["functions"], degrees, strict=True
+        ):
+            if feature.kind == "number":
+                for c, params in enumerate(own):
+                    out[:, c] = Term("class", "exponential", params).membership(x)
+            else:
+                out[x >= 0] = np.transpose(own)[x[x >= 0].astype(int)]
+        return degrees
+
+    def _decide(self, values: np.ndarray) -> Decisions:
+        degrees, weights = self._degrees(values), np.array([f.weight for f in self.features_])
+        known = ~np.isnan(degrees[..., 0])
+        if self.combine == "minimum":
+            scores = np.nan_to_num(np.fmin.reduce(degrees))
+        elif self.combine == "mean":
+            scores = np.tensordot(weights, np.nan_to_num(degrees), 1)
+        else:
+            logs = np.tensordot(
+                weights / weights.mean(), np.nan_to_num(np.log(np.maximum(degrees, FLOOR))), 1
+            )
+            scores = np.exp(logs - logs.max(axis=1, keepdims=True))
+        blank = ~known.any(axis=0) | (scores.max(axis=1) < 1e-300)
+        scores[blank] = self.sizes_
+        scores *= 1 + 1e-12 * self.sizes_ / self.sizes_.max()  # a tie goes to the larger class
+        return Decisions(
+            scores, np.array(list(self.STEPS), object)[blank * 1], csr_array((len(blank), 0))
+        )
+
+
+def frequencies_by_class(x: np.ndarray, y: np.ndarray, k: int) -> list[Frequencies]:
+    """None if the column has under two values. A class with no value of its own takes everyone's."""
+    known = ~np.isnan(x)
+    x, y = x[known], y[known]
+    if not len(x) or x.min() == x.max():
+        return []
+    return [Frequencies.of(x[y == c] if c in y else x, float(np.ptp(x)) / 10) for c in range(k)]
