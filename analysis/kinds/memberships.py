@@ -99,7 +99,7 @@ def membership_blocks(run: Run) -> Iterator[Block]:
             folded=at > 2,
             private=True,
         )
-        for number, (name, own) in enumerate(list(classes.items())[: 5 * (len(entries) <= 6)], 1):
+        for number, (name, own) in enumerate(list(classes.items())[: 5 * (at <= 2)], 1):
             fits = {SHAPES[fit]: _curve(own, fit, _grid([own])) for fit in FITS}
             design = charts.fitted_curves({"Frequencies": _bars(own)}, fits, entry["column"])
             yield Chart(

@@ -73,7 +73,7 @@ def _finding(result: Result, ranked: list[Result]) -> Finding:
     if len(sized) > 1:
         simplest = min(sized, key=lambda family: family["rules"])
         details.append(
-            f"Of those, “{simplest['name']}” has the fewest rules: {simplest['rules']:,.1f} on average."
+            f"Of the best, “{simplest['name']}” has the fewest rules: {simplest['rules']:,.1f} on average."
         )
     useless = not any(b == BASELINE for _, b in real)
     details += ["None is shown to beat the largest class."] * useless

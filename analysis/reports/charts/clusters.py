@@ -22,10 +22,15 @@ def scatter(
     return lambda width: {
         "height": min(width * 0.8, 380),
         "data": {"values": values},
-        "mark": {"type": "point", "filled": True, "opacity": 0.75, "size": width / 18},
+        "mark": {
+            "type": "point",
+            "filled": True,
+            "opacity": 0.75,
+            "size": width / 18 if len(points) > 100 else 90,
+        },
         "encoding": {
-            "x": quantity("x", x_title, "", width),
-            "y": quantity("y", y_title, "", width),
+            "x": quantity("x", x_title, "", width, zero=False, padding=12),
+            "y": quantity("y", y_title, "", width, zero=False, padding=12),
             **series(groups, width, shape=SHAPES),
             **TIP,
         },
