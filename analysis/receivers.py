@@ -50,6 +50,13 @@ def remove_comparisons(instance: Dataset, **details: Any) -> None:
     ).delete()
 
 
+@receiver(post_delete, sender=Run)
+def withdraw_briefing(instance: Run, **details: Any) -> None:
+    from elicitation.services import rounds
+
+    rounds.withdraw_briefing(instance.study_id, str(instance.pk))
+
+
 @receiver(process_started)
 def warm_up(role: str, **details: Any) -> None:
     """So that nobody's first chart or run waits for a compiler."""

@@ -35,12 +35,17 @@ def ids(api, study):
         "runs": run(api, study, "clustering", dataset=dataset["id"], k=2)["id"],
         "rules": run(api, study, "classifier", dataset=dataset["id"], target="kind")["id"],
         "terms": run(api, study, "frequencies", table="x,a\n1,2\n2,1")["id"],
+        "briefing": run(
+            api, study, "agreement", dataset=dataset["id"], k=2, ranking=ranking_of(study).pk
+        )["id"],
         "imports": Upload.objects.create(study=study, name="f.csv", content=b"a,b,value").pk,
     }
 
 
 def address(route, ids):
-    ids = ids | {"runs": ids[next((p for p in ("rules", "terms") if f"/{p}" in route), "runs")]}
+    ids = ids | {
+        "runs": ids[next((p for p in ("rules", "terms", "briefing") if f"/{p}" in route), "runs")]
+    }
     route = re.sub(r"(\w+)/<uuid:id>", lambda match: f"{match[1]}/{ids[match[1]]}", route)
     slugs = {"kind": "clustering", "slug": "clusters", "key": "none"}
     slugs["extension"] = "xlsx" if "report." in route else "csv"

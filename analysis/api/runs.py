@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import Http404
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import (
     PolymorphicProxySerializer,
     extend_schema,
@@ -16,10 +17,9 @@ from rest_framework.response import Response
 from analysis.api.waiting import WAIT, wait_if_asked
 from analysis.kinds import KINDS
 from analysis.models import Run
-from analysis.services import rankings, runs
+from analysis.services import briefings, rankings, runs
 from analysis.services.runs import own_run
 from elicitation.services.access import get_part, get_study
-from fuzzyweb.jobs.queues import cancel
 from fuzzyweb.rest import Strict, validated
 
 
@@ -117,7 +117,7 @@ class Cancel(views.APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Stop a queued or running run. One that has ended stays as it is."""
         run = own_run(request, id)
-        cancel(run)
+        runs.cancel_run(run)
         return Response(RunSerializer(run).data)
 
 
@@ -139,4 +139,18 @@ class Share(views.APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
         runs.set_shared(own_run(request, id), shared=False)
+        return Response(status=204)
+
+
+class Briefing(views.APIView):
+    @extend_schema(request=None, responses=OpenApiTypes.OBJECT)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Show an `agreement` run's criteria to the experts, from the next round on."""
+        run = own_run(request, id)
+        briefings.set_briefing(run, shown=True)
+        return Response(run.study.briefing)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        briefings.set_briefing(own_run(request, id), shown=False)
         return Response(status=204)

@@ -21,6 +21,7 @@ urlpatterns = [
     path("runs/<uuid:id>/rows.csv", reports.Rows.as_view()),
     path("runs/<uuid:id>/report/", reports.Blocks.as_view()),
     path("runs/<uuid:id>/report.<slug:extension>", reports.ReportFile.as_view()),
+    path("runs/<uuid:id>/briefing/", runs.Briefing.as_view()),
     path("runs/<uuid:id>/share/", runs.Share.as_view()),
     path("runs/<uuid:id>/report/<slug:slug>.<slug:extension>", reports.BlockFile.as_view()),
 ]

@@ -64,8 +64,8 @@ def _penguins(owner: User) -> None:
     with (HERE / "penguins.csv").open("rb") as file:
         dataset = datasets.add_dataset(study, File(file), "Palmer penguins")
     columns.change_columns(dataset, PENGUIN_COLUMNS)
-    params = {"dataset": dataset.pk, "ranking": ranking.pk, "top": 4, "k": 3, "label": "species"}
-    work(runs.start_run(study, "clustering", params))
+    params = {"dataset": dataset.pk, "ranking": ranking.pk, "top": 4, "target": "species"}
+    runs.start_run(study, "chain", params)  # for the workers, so that the demo starts at once
 
 
 def _ranked(study: Study, filename: str) -> Run:

@@ -1,7 +1,11 @@
 """The kinds of run. A new one is a module that defines a `Kind`, and a line here."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.http import Http404
 
+from analysis.kinds.agreement import AGREEMENT
 from analysis.kinds.associations import ASSOCIATIONS
 from analysis.kinds.classifier import CLASSIFIER
 from analysis.kinds.clustering import CLUSTERING
@@ -11,13 +15,18 @@ from analysis.kinds.kind import Kind, View
 from analysis.kinds.ranking import RANKING
 from analysis.kinds.reducts import REDUCTS
 from analysis.kinds.similarity import SIMILARITY
+from analysis.kinds.study_report import CHAIN, STUDY_REPORT
 from analysis.kinds.topsis import TOPSIS
 from analysis.models import Run
 from analysis.reports.blocks import Block, Notices
+from elicitation.models import Study
+from fuzzyweb import __version__
 from fuzzyweb.jobs.models import Status
 
 KINDS: dict[str, Kind] = {
     "ranking": RANKING,
+    "chain": CHAIN,
+    "agreement": AGREEMENT,
     "clustering": CLUSTERING,
     "classifier": CLASSIFIER,
     "reducts": REDUCTS,
@@ -26,7 +35,18 @@ KINDS: dict[str, Kind] = {
     "similarity": SIMILARITY,
     "topsis": TOPSIS,
     "frequencies": FREQUENCIES,
+    "report": STUDY_REPORT,
 }
+
+
+def draft_run(study: Study, kind: str, params: Mapping[str, Any]) -> Run:
+    """Check the parameters and freeze the inputs, into a run that is not saved."""
+    serializer = KINDS[kind].params(data=params)
+    serializer.is_valid(raise_exception=True)
+    run = Run(study=study, kind=kind, params=dict(serializer.data), version=__version__)
+    KINDS[kind].freeze(run)
+    run.title = run.title[:200]
+    return run
 
 
 def report_of(run: Run, view: View) -> list[Block]:

@@ -4,24 +4,20 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from rest_framework import serializers
 
+from analysis.kinds.frequency_table import read_frequencies
 from analysis.kinds.kind import Kind, Outcome, View
 from analysis.kinds.memberships import FITTING, SHAPES, described, membership_blocks
 from analysis.methods.rough.cuts import roundest
 from analysis.methods.terms import Term
 from analysis.methods.terms.exponential import Frequencies
-from analysis.methods.terms.reading import interval
 from analysis.models import Run
 from analysis.reports.blocks import Block, Column, Finding, Method, Table
-from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.worker import Progress
 from fuzzyweb.rest import Strict
-from fuzzyweb.tables import parse_number, read_table
 from fuzzyweb.text import counted, listed
 
-MOST_BINS, MOST_CLASSES = 500, 20
 STEPS = 20_000  # at which the greatest membership is looked up
 POOR_FIT = 0.15
 
@@ -44,40 +40,22 @@ class FrequencyParams(Strict):
 
 
 def freeze(run: Run) -> None:
-    try:
-        table = read_table(run.params["table"].encode())
-    except Refusal as refusal:
-        raise Refusal(str(refusal), "table") from None
-    decimal = table.options.decimal or "."
-    (column, bins), *classes = table.cells.items()
-    if not (2 <= len(bins) <= MOST_BINS and 1 <= len(classes) <= MOST_CLASSES):
-        raise Refusal(
-            f"Give 2 to {MOST_BINS} bins, and frequencies for 1 to {MOST_CLASSES} classes.", "table"
-        )
-    midpoints = np.array([_midpoint(text, row, decimal) for row, text in enumerate(bins, 1)])
-    if len(set(midpoints)) < len(midpoints):
-        raise Refusal(
-            f"Two bins have the midpoint {midpoints[pd.Index(midpoints).duplicated()][0]:g}.",
-            "table",
-        )
-    order = np.argsort(midpoints)
-    counts = [[name, _counts(cells, decimal)[order].tolist()] for name, cells in classes]
-    run.inputs = {"column": column, "midpoints": midpoints[order].tolist(), "counts": counts}
-    run.title, run.notices = f"Membership functions of {column}", list(table.notices)
+    run.inputs, run.notices = read_frequencies(run.params["table"])
+    run.title = f"Membership functions of {run.inputs['column']}"
 
 
 def compute(run: Run, progress: Progress) -> Outcome:
-    midpoints, shape = np.array(run.inputs["midpoints"]), run.params["shape"]
-    width = float(np.median(np.diff(midpoints)))
+    (midpoints, widths), shape = np.array(run.inputs["bins"]).T, run.params["shape"]
+    width = float(np.median(widths))
     tables = {
-        name: Frequencies(midpoints, np.array(counts), width)
+        name: Frequencies(midpoints, np.array(counts), width, widths=widths / width)
         for name, counts in run.inputs["counts"]
     }
     entry, names = described(run.inputs["column"], tables, shape), list(tables)
     terms = [
         Term(own["class"], "exponential", own["fits"][shape]["params"]) for own in entry["classes"]
     ]
-    grid = np.linspace(midpoints[0] - width / 2, midpoints[-1] + width / 2, STEPS + 1)
+    grid = np.linspace(midpoints[0] - widths[0] / 2, midpoints[-1] + widths[-1] / 2, STEPS + 1)
     winners, ranges, at = _greatest(terms, grid).tolist(), [], 0
     for winner, run_of in groupby(winners):
         start, at = at, at + len(list(run_of))
@@ -94,8 +72,8 @@ def report(run: Run, view: View) -> list[Block]:
     assert run.result
     [entry], ranges, shape = run.result["memberships"], run.result["ranges"], run.params["shape"]
     rows = [[each["class"], each["from"], each["to"]] for each in ranges]
-    columns = [Column("Class"), Column("From", ",.6g"), Column("To", ",.6g")]
-    text = f"The frequencies were typed, in {counted(len(run.inputs['midpoints']), 'bin')}. {FITTING[shape]}"
+    columns = [Column("Class"), Column("From", ",.12g"), Column("To", ",.12g")]
+    text = f"The frequencies were typed, in {counted(len(run.inputs['bins']), 'bin')}. {FITTING[shape]}"
     return [
         _finding(run.result, shape),
         *[
@@ -122,10 +100,10 @@ def _finding(result: dict[str, Any], shape: str) -> Finding:
     details = [f"The mean fitting errors are {each}."]
     if len(entry["classes"]) == 1:
         name, peak = entry["classes"][0]["class"], entry["terms"][0]["params"][0]
-        headline = f"Membership in {name} peaks at {entry['column']} = {peak:,.6g}."
+        headline = f"Membership in {name} peaks at {entry['column']} = {peak:,.12g}."
     else:
         spans = (
-            "{class} from {from:,.6g} to {to:,.6g}".format(**span) for span in result["ranges"]
+            "{class} from {from:,.12g} to {to:,.12g}".format(**span) for span in result["ranges"]
         )
         headline = f"By {entry['column']}, the class is {listed(spans, 5)}."
         details.insert(
@@ -142,29 +120,6 @@ def _greatest(terms: list[Term], x: np.ndarray) -> np.ndarray:
         degrees.argmax(axis=0),
         np.abs([x - t.peak for t in terms]).argmin(axis=0),
     )
-
-
-def _midpoint(text: str, row: int, decimal: str) -> float:
-    number = parse_number(text, decimal)
-    ends = (number, number) if number is not None else interval(text.replace(decimal, "."))
-    if not ends or not np.all(np.abs(ends) < 1e100):
-        raise Refusal(
-            f"In row {row}, “{text}” is not a midpoint, or a range with two ends.", "table"
-        )
-    return sum(ends) / 2
-
-
-def _counts(cells: pd.Series, decimal: str) -> np.ndarray:
-    counts = [parse_number(text, decimal) if text.strip() else 0 for text in cells]
-    for row, count in enumerate(counts, 1):
-        if count is None or not 0 <= count < 1e100:
-            raise Refusal(
-                f"In row {row} of “{cells.name}”, “{cells.iloc[row - 1]}” is not a frequency.",
-                "table",
-            )
-    if not any(counts):
-        raise Refusal(f"“{cells.name}” has no frequency above 0.", "table")
-    return np.array(counts, float)
 
 
 FREQUENCIES = Kind(

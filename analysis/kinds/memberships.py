@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.kinds.kind import any_small
 from analysis.methods.classifiers.membership import frequencies_by_class
 from analysis.methods.terms import Term
 from analysis.methods.terms.exponential import FITS, Frequencies
@@ -55,7 +56,7 @@ def described(column: str, tables: Mapping[str, Frequencies], shape: str) -> Ent
                 "class": name,
                 "midpoints": table.midpoints.tolist(),
                 "frequencies": table.counts.tolist(),
-                "width": table.width,
+                "widths": (table.width * np.ones(len(table.counts)) * table.widths).tolist(),
                 "fallback": [
                     side
                     for side, sign in (("left", -1), ("right", 1))
@@ -86,7 +87,7 @@ def membership_blocks(run: Run) -> Iterator[Block]:
     yield Heading("Membership functions")
     for at, entry in enumerate(entries, 1):
         classes = {own["class"]: own for own in entry["classes"]}
-        bars = {name: _bars(own) for name, own in classes.items()}
+        bars = {name: _bars(own).tolist() for name, own in classes.items()}
         grid = _grid(entry["classes"])
         curves = {name: _curve(own, shape, grid) for name, own in classes.items()}
         note = f"{SHAPES[shape]}. The bars are each class’s frequencies, over its greatest."
@@ -101,7 +102,9 @@ def membership_blocks(run: Run) -> Iterator[Block]:
         )
         for number, (name, own) in enumerate(list(classes.items())[: 5 * (at <= 2)], 1):
             fits = {SHAPES[fit]: _curve(own, fit, _grid([own])) for fit in FITS}
-            design = charts.fitted_curves({"Frequencies": _bars(own)}, fits, entry["column"])
+            design = charts.fitted_curves(
+                {"Frequencies": _bars(own).tolist()}, fits, entry["column"]
+            )
             yield Chart(
                 f"fits-{at}-{number}",
                 f"{entry['column']} in {name}: the three fits",
@@ -138,25 +141,23 @@ def membership_blocks(run: Run) -> Iterator[Block]:
             for own in e["classes"]
         ],
         "The fit in use comes first. The error is the root mean square over the bins. A side with "
-        "under two usable bins, or that rises, falls back to a shape of 2.",
+        "under two usable bins, or that hardly falls, falls back to a shape of 2.",
+        private=any_small([sum(own["frequencies"]) for e in entries for own in e["classes"]]),
     )
 
 
-def _bars(own: Entry) -> list[tuple[float, float, float]]:
-    half, most = own["width"] / 2, max(own["frequencies"])
-    return [
-        (x - half, x + half, count / most)
-        for x, count in zip(own["midpoints"], own["frequencies"], strict=True)
-    ]
+def _bars(own: Entry) -> np.ndarray:
+    """Each bin's two ends, and its height."""
+    midpoints, widths = np.array(own["midpoints"]), np.array(own["widths"])
+    heights = own["frequencies"] / widths
+    return np.column_stack(
+        [midpoints - widths / 2, midpoints + widths / 2, heights / heights.max()]
+    )
 
 
 def _grid(classes: list[Entry]) -> np.ndarray:
-    ends = [
-        end
-        for own in classes
-        for end in (own["midpoints"][0] - own["width"], own["midpoints"][-1] + own["width"])
-    ]
-    return np.linspace(min(ends), max(ends), POINTS)
+    ends = np.concatenate([_bars(own)[:, :2].ravel() for own in classes])
+    return np.linspace(ends.min() - np.ptp(ends) / 12, ends.max() + np.ptp(ends) / 12, POINTS)
 
 
 def _curve(own: Entry, fit: str, grid: np.ndarray) -> list[list[float]]:

@@ -77,3 +77,17 @@ def _chances(draws: np.ndarray, params: Entry) -> np.ndarray:
         alike = draws[counts == count]
         chances += rank_chances(alike)[:, :count].sum(axis=1) * len(alike) / len(draws)
     return chances.round(9)
+
+
+def ranking_or_latest(run: Run) -> str:
+    """For the kinds that cannot do without one."""
+    if run.params["ranking"]:
+        return run.params["ranking"]
+    if latest := rankings.latest(run.study):
+        return str(latest.pk)
+    raise Refusal("This needs the panel’s ranking, and there is none yet.", "ranking")
+
+
+def cut_weights(weights: np.ndarray, params: Entry) -> np.ndarray:
+    """With 0 for those that do not pass the cut."""
+    return weights * (np.argsort(np.argsort(-weights, kind="stable")) < _kept(weights, params))

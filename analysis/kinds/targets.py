@@ -45,9 +45,10 @@ def freeze_target(
     run: Run, *, apart: Sequence[str] = (), dominance: bool = False, **options: Any
 ) -> Dataset:
     """`freeze_features`, and the target's classes. Rules speak in the data's own units."""
+    options.setdefault("own_units", True)
     if dominance:
         options |= {"usable": _has_order, "unusable": "has categories with no order"}
-    dataset = freeze_features(run, apart=["target", *apart], own_units=True, **options)
+    dataset = freeze_features(run, apart=["target", *apart], **options)
     column = find_column(dataset, run.params["target"], "target")
     name = column["name"]
     if column["type"] == "ignored":

@@ -1,6 +1,6 @@
 """Rows with known classes, as the supervised methods take them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -47,6 +47,11 @@ class Cases:
 
     def take(self, rows: np.ndarray | slice) -> Self:
         return replace(self, values=np.ascontiguousarray(self.values[:, rows]), y=self.y[rows])
+
+    def weighed(self, weights: Mapping[int, float]) -> Self:
+        """Just the columns at these places."""
+        features = [replace(self.features[at], weight=weight) for at, weight in weights.items()]
+        return replace(self, features=features, values=self.values[list(weights)])
 
     def sample(self, most: int, seed: int) -> Self:
         if len(self.y) <= most:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -38,6 +40,8 @@ class Run(Job):
     automatic = models.BooleanField(default=False, help_text="Queued by a change to the panel.")
     standard = models.BooleanField(default=False)  # made with the study's own settings
     round = models.PositiveSmallIntegerField(default=0)
+
+    starts: Sequence["Run"] = ()  # of a draft: other drafts, to be started before it
 
     class Meta:
         ordering = ["-created_at"]

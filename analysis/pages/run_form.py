@@ -11,6 +11,7 @@ from rest_framework import serializers
 from analysis.kinds.features import ColumnName
 from analysis.kinds.kind import Kind
 from analysis.kinds.options import ByMethod
+from analysis.kinds.study_report.parts import ORDER
 from analysis.services import rankings
 from analysis.services.columns import is_feature
 from elicitation.models import Study
@@ -43,7 +44,7 @@ class RunForm(forms.Form):
     def primary(self) -> list[forms.BoundField]:
         """The dataset and its outcome first, then the columns, then the kind's own."""
         names = [name for name in self.fields if self.declared[name].style.get("primary")]
-        names.sort(key=lambda name: (not self.declared[name].required, -self.depths[name]))
+        names.sort(key=lambda name: (name not in ("dataset", "target"), -self.depths[name]))
         return [self[name] for name in names]
 
     def folded(self) -> list[forms.BoundField]:
@@ -87,6 +88,13 @@ class RunForm(forms.Form):
         if name == "ranking":
             choices = self._rankings()
             return forms.ChoiceField(choices=choices, initial=choices[0][0])
+        if name == "runs":
+            joinable = self.study.runs.filter(kind__in=ORDER, status=Status.DONE, automatic=False)
+            titles = [
+                (str(key), f"{title}, {localtime(at):%-d %b, %H:%M}")
+                for key, title, at in joinable.values_list("pk", "title", "created_at")[:100]
+            ]
+            return forms.MultipleChoiceField(choices=titles, widget=forms.CheckboxSelectMultiple)
         if name == "datasets":
             others = [(str(each.pk), each.name) for each in self.datasets if each != self.dataset]
             return forms.MultipleChoiceField(choices=others, widget=forms.CheckboxSelectMultiple)
@@ -97,9 +105,11 @@ class RunForm(forms.Form):
             )
         if isinstance(field, ColumnName):
             names = [(column["name"], column["name"]) for column in columns]
-            outcomes = (c["name"] for c in columns if field.required and c["role"] == "outcome")
+            wanted = field.required or field.style.get("outcome")
+            outcomes = [c for c in columns if wanted and c["role"] == "outcome"]
+            likeliest = min(outcomes, key=lambda column: column["distinct"], default={}).get("name")
             blank = ("", "Choose a column" if field.required else "None")
-            return forms.ChoiceField(choices=[blank, *names], initial=next(outcomes, None))
+            return forms.ChoiceField(choices=[blank, *names], initial=likeliest)
         if isinstance(field, serializers.ListField) and isinstance(field.child, ColumnName):
             names = [(column["name"], column["name"]) for column in columns if is_feature(column)]
             return forms.MultipleChoiceField(choices=names, widget=forms.CheckboxSelectMultiple)
@@ -123,7 +133,9 @@ class RunForm(forms.Form):
             (str(run.pk), f"From “{run}”, {localtime(run.created_at):%d %b %Y %H:%M}")
             for run in rankings.finished(self.study).filter(automatic=False)[:20]
         ]
-        return [*current, *others, ("", "Every feature, weighing the same")]
+        optional = "weights" in self.declared
+        rest = "Every feature, weighing the same" if optional else "There is no ranking yet"
+        return [*current, *others, *[("", rest)] * (optional or not current)]
 
 
 class MappingField(LinesField):

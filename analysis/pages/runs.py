@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from rest_framework.exceptions import ValidationError
 
-from analysis.kinds import KINDS
+from analysis.kinds import KINDS, draft_run
 from analysis.pages.reports import report_context, view_of
 from analysis.pages.run_form import RunForm
 from analysis.services import runs
@@ -17,7 +17,7 @@ from elicitation.services.access import get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.forms import ask_first, posted, refusals_as_messages
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.jobs.queues import cancel, unserved_queues
+from fuzzyweb.jobs.queues import unserved_queues
 
 RUNS_A_PAGE = 25
 
@@ -45,7 +45,7 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
             return redirect(runs.start_run(study, kind, form.params()))
     elif form.dataset and "dataset" in form.fields:
         try:
-            context["inputs"] = runs.draft_run(study, kind, form.params()).inputs
+            context["inputs"] = draft_run(study, kind, form.params()).inputs
         except Refusal as refusal:
             context["problem"] = str(refusal)
         except ValidationError as error:
@@ -74,7 +74,7 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_POST
 def stop(request: HttpRequest, id: UUID) -> HttpResponse:
     run = own_run(request, id)
-    cancel(run)
+    runs.cancel_run(run)
     return redirect(run)
 
 

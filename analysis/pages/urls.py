@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from analysis.pages import (
     archives,
+    briefing,
     clusters,
     column,
     dashboard,
@@ -35,6 +36,7 @@ run = [
     path("delete/", runs.delete, name="delete-run"),
     path("names/", clusters.rename, name="rename-clusters"),
     path("predict/", predict.predict, name="predict"),
+    path("briefing/", briefing.brief, name="brief-experts"),
     path("terms/", terms.save, name="save-terms"),
     path("rules/", rules.index, name="rules"),
     path("rules.<slug:extension>", rules.index, name="rules-file"),

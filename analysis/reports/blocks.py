@@ -34,6 +34,7 @@ class Notices(Block):
 @dataclass(frozen=True)
 class Heading(Block):
     text: str
+    minor: bool = False  # within a chapter of a longer report
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class Column:
             return value
         if self.format == "p":
             return "< 0.001" if value < 0.001 else f"{value:.3f}"
-        return format(value, self.format).replace("-", "−")
+        text = format(value, self.format)
+        return text.removeprefix("-") if not text.strip("-0.%") else text.replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Chart(Block):
 
 @dataclass(frozen=True)
 class Method(Block):
-    text: str
+    text: str  # blank lines part its paragraphs
     params: Mapping[str, Any]
     sources: Sequence[str]
 

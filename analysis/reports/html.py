@@ -19,10 +19,14 @@ def render_blocks(blocks: Sequence[Block], file_address: Callable[[str, str], st
     Only the first chart is drawn now. The page fetches the others, so it never waits for them.
     """
     first_chart = next((block for block in blocks if isinstance(block, Chart)), None)
-    sections = {slugify(block.text): block.text for block in blocks if isinstance(block, Heading)}
-    parts = []
+    sections = {
+        slugify(block.text): block.text
+        for block in blocks
+        if isinstance(block, Heading) and not block.minor
+    }
+    parts: list[str] = []
     for block in blocks:
-        context: dict[str, Any] = {"item": block, "sections": sections}
+        context: dict[str, Any] = {"item": block, "sections": {} if parts else sections}
         if isinstance(block, Table):
             context |= _table(block)
             context["files"] = {

@@ -16,6 +16,7 @@
 )
 #show heading: set block(above: 1.8em, below: 0.9em)
 #show heading: set text(size: 13pt)
+#show heading.where(level: 2): set text(size: 11pt)
 
 #let note(words) = if words != "" { block(above: 0.7em, text(size: 8.5pt, fill: muted, words)) }
 
@@ -51,7 +52,7 @@
   } else if item.kind == "notices" {
     list(..item.texts.map(emph))
   } else if item.kind == "heading" {
-    heading(item.text)
+    heading(item.text, level: if item.minor { 2 } else { 1 })
   } else if item.kind == "text" {
     block(above: 1.2em, sticky: true, item.text)
   } else if item.kind == "chart" {
@@ -73,8 +74,10 @@
     })
   } else if item.kind == "method" {
     heading("How this was computed")
-    par(item.text)
-    par(text(size: 9.5pt, "Parameters: " + item.settings.map(pair => pair.join(" = ")).join("; ") + "."))
+    for paragraph in item.text.split("\n\n") { par(paragraph) }
+    if item.settings.len() > 0 {
+      par(text(size: 9.5pt, "Parameters: " + item.settings.map(pair => pair.join(" = ")).join("; ") + "."))
+    }
     if item.sources.len() > 0 { heading("References") }
     for source in item.sources { par(hanging-indent: 1.2em, justify: false, text(size: 9.5pt, source)) }
   }

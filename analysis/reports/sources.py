@@ -101,3 +101,4 @@ KUOK = (
     "Kuok, C. M., Fu, A., & Wong, M. H. (1998). Mining fuzzy association rules in databases. ACM "
     "SIGMOD Record, 27(1), 41–46."
 )
+BREIMAN = "Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5–32."

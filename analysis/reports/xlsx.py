@@ -28,7 +28,7 @@ def render(document: Document) -> bytes:
             elif isinstance(block, Text):
                 lines.append((block.text, prose))
             elif isinstance(block, Method):
-                texts = [block.text, *map(": ".join, block.settings), *block.sources]
+                texts = [*block.text.split("\n\n"), *map(": ".join, block.settings), *block.sources]
                 lines += [
                     ("", prose),
                     ("How this was computed", bold),

@@ -18,7 +18,7 @@ from analysis.kinds.ranking import RANKING
 from analysis.kinds.ranking.stored import renumber
 from analysis.models import Dataset, Run
 from elicitation.models import Study
-from elicitation.services import transfer
+from elicitation.services import rounds, transfer
 from fuzzyweb.accounts.models import User
 from fuzzyweb.downloads import TYPES, file_name
 from fuzzyweb.errors import Refusal
@@ -149,7 +149,23 @@ def _restore(
         if KINDS[run.kind] is RANKING:
             renumber(run, item_keys, expert_ids)
         run.save()
+    _follow_new_ids(study, runs)
     return study
+
+
+def _follow_new_ids(study: Study, runs: dict[str, Run]) -> None:
+    """Where a study report or the experts' briefing cites runs."""
+    ids = {old: str(run.pk) for old, run in runs.items()}
+    for run in (run for run in runs.values() if "parts" in run.inputs):
+        run.inputs["parts"] = [ids[key] for key in run.inputs["parts"] if key in ids]
+        run.result = {
+            "runs": [part | {"id": ids.get(part["id"])} for part in (run.result or {})["runs"]]
+        }
+        if "runs" in run.params:
+            run.params["runs"] = [ids[key] for key in run.params["runs"] if key in ids]
+        run.save()
+    if study.briefing:
+        rounds.set_briefing(study, study.briefing | {"source": ids[study.briefing["source"]]})
 
 
 def _cells(run: Run) -> str:

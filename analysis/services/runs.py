@@ -7,19 +7,20 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from analysis import storage
-from analysis.kinds import KINDS
+from analysis.kinds import KINDS, draft_run
 from analysis.kinds.kind import SMALLEST_GROUP, any_small
+from analysis.kinds.study_report.parts import parts_of
 from analysis.models import Run
 from analysis.services.rankings import latest, newest_attempt
 from elicitation.models import Study
 from elicitation.models.expert import new_token
 from elicitation.services.access import get_part
-from fuzzyweb import __version__
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.jobs.queues import LONGEST_WAIT, enqueue, wait_for
+from fuzzyweb.jobs.queues import LONGEST_WAIT, cancel, enqueue, wait_for
 from fuzzyweb.jobs.worker import Progress
 from fuzzyweb.text import counted, tidy
 
@@ -36,23 +37,22 @@ def listed_runs(study: Study) -> QuerySet[Run]:
     return study.runs.select_related("dataset").defer(*bulky)
 
 
-def draft_run(study: Study, kind: str, params: Mapping[str, Any]) -> Run:
-    """Check the parameters and freeze the inputs, into a run that is not saved."""
-    serializer = KINDS[kind].params(data=params)
-    serializer.is_valid(raise_exception=True)
-    run = Run(study=study, kind=kind, params=dict(serializer.data), version=__version__)
-    KINDS[kind].freeze(run)
-    run.title = run.title[:200]
-    return run
-
-
 def start_run(study: Study, kind: str, params: Mapping[str, Any], title: str = "") -> Run:
     run = draft_run(study, kind, params)
     run.title = tidy(title) or run.title
     with transaction.atomic():
-        run.save()
-        enqueue(run)
+        for each in *run.starts, run:
+            each.created_at = timezone.now()  # a report comes after its parts
+            each.save()
+            enqueue(each)
     return run
+
+
+def cancel_run(run: Run) -> None:
+    """A study report takes its unfinished parts with it."""
+    parts = run.inputs.get("parts", []) if run.pending else []
+    for each in run, *run.study.runs.filter(pk__in=parts).only("status"):
+        cancel(each)
 
 
 def repeat_run(run: Run) -> Run:
@@ -87,12 +87,13 @@ def set_shared(run: Run, *, shared: bool) -> None:
     """Sharing again keeps the link. After it is revoked, the next one is new."""
     if shared and run.status != Status.DONE:
         raise Refusal("Only a finished run has a report to share.")
-    if shared and run.dataset_id and run.inputs["data"]["kept"] < SMALLEST_GROUP:
-        raise Refusal(f"A report on fewer than {SMALLEST_GROUP} rows cannot be shared.")
-    if shared and any_small(run.inputs.get("target", {}).get("sizes", [])):
-        raise Refusal(
-            f"A report that names a class of under {SMALLEST_GROUP} rows cannot be shared."
-        )
+    for part in [run, *parts_of(run)] if shared else []:
+        if part.dataset_id and part.inputs["data"]["kept"] < SMALLEST_GROUP:
+            raise Refusal(f"A report on fewer than {SMALLEST_GROUP} rows cannot be shared.")
+        if any_small(part.inputs.get("target", {}).get("sizes", [])):
+            raise Refusal(
+                f"A report that names a class of under {SMALLEST_GROUP} rows cannot be shared."
+            )
     run.share_token = (run.share_token or new_token()) if shared else None
     run.save(update_fields=["share_token"])
 

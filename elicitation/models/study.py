@@ -47,6 +47,7 @@ class Study(models.Model):
     welcome = models.TextField(max_length=TEXT_LENGTH, blank=True)
     consent = models.TextField(max_length=TEXT_LENGTH, blank=True)
     language = models.CharField(max_length=15, default="en")
+    briefing = models.JSONField(default=dict)  # what the data said of an earlier round
 
     # How the panel's ranking is made
     aggregation = models.CharField(max_length=20, choices=Aggregation, default=Aggregation.WEIGHTS)

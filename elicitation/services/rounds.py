@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Count
 
@@ -70,3 +72,18 @@ def last_comments(study: Study) -> list[str]:
         return []
     comments = responses.exclude(comment="").order_by("comment").values_list("comment", flat=True)
     return list(comments[:MOST_COMMENTS])
+
+
+def set_briefing(study: Study, briefing: dict[str, Any]) -> None:
+    """It has a `source`, and is shown in the rounds after its `after_round`."""
+    study.briefing = briefing
+    study.save(update_fields=["briefing"])
+
+
+def withdraw_briefing(study_id: UUID, source: str) -> None:
+    Study.objects.filter(pk=study_id, briefing__source=source).update(briefing={})
+
+
+def current_briefing(study: Study) -> dict[str, Any] | None:
+    """Never in the round that it is about, whose answers it would sway."""
+    return study.briefing if study.round > study.briefing.get("after_round", study.round) else None

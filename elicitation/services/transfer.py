@@ -11,7 +11,7 @@ from fuzzyweb.accounts.models import User
 from fuzzyweb.errors import Refusal
 from fuzzyweb.records import from_record, insert_many, to_record
 
-STUDY = ("name", *DESIGN, "created_at", "round", "closed", "deadline", "revision")
+STUDY = ("name", *DESIGN, "created_at", "round", "closed", "deadline", "revision", "briefing")
 ITEM = ("is_alternative", "name", "description", "position", "retired")
 EXPERT = ("position", "name", "email", "weight", "group", "excluded")
 CONSENT = ("text", "given_at")

@@ -30,11 +30,9 @@ def test_the_demo_runs_from_a_wheel_and_leaves_real_data_alone(tmp_path, device)
         expect(page.get_by_text("Exposure risk leads")).to_be_visible()
         page.go_back()
         page.get_by_text("Palmer penguins (model-labelled judgements)").click()
-        page.get_by_role("link", name="Analyses").first.click()
-        page.get_by_text("Groups in Palmer penguins").click()
-        expect(page.locator(".headline")).to_have_text("The rows fall into 3 real groups.")
-        expect(page.locator(".finding")).to_have_css(
-            "border-radius", "14px"
-        )  # its style sheet came
+        page.get_by_role("link", name="Report", exact=True).click()
+        summary = page.locator(".finding").first
+        expect(summary).to_contain_text("The rows fall into 3 real groups.", timeout=120_000)
+        expect(summary).to_have_css("border-radius", "14px")  # its style sheet came
     assert (tmp_path / "demo").stat().st_mode & 0o777 == 0o700
     assert not (tmp_path / "fuzzyweb.sqlite3").exists()

@@ -18,6 +18,9 @@ MEASURES = (
     "conclusion follows from its conditions, and lift is that over how common the conclusion is. "
     "The rules that exceed chance by most rows come first."
 )
+WEIGHED = (
+    " Here support is multiplied by all its items’ weights, and confidence by its conclusion’s."
+)
 
 
 def report(run: Run, view: View) -> list[Block]:
@@ -34,7 +37,11 @@ def report(run: Run, view: View) -> list[Block]:
     )
     return [
         _finding(result, rules, params),
-        *([_chart(rules), rules_table(run, view, RULES, MEASURES)] if rules else []),
+        *(
+            [_chart(rules), rules_table(run, view, RULES, MEASURES + WEIGHED * params["weighted"])]
+            if rules
+            else []
+        ),
         *_terms(result),
         Heading("Columns and criteria"),
         *feature_blocks(run),
@@ -97,4 +104,6 @@ def _terms(result: dict[str, Any]) -> Iterator[Block]:
     if rows:
         columns = [Column(name) for name in ("Column", "Term", "Shape", "Parameters")]
         note = "A triangle is given by its start, peak and end. To choose a column’s terms, make it fuzzy."
-        yield Table("terms", "What the terms mean", columns, rows, note, most=12)
+        yield Table(
+            "terms", "What the terms mean", columns, rows, note, most=12, private=True
+        )  # peaks can be cells

@@ -16,6 +16,7 @@ from fuzzyweb.text import counted, in_words, quoted
 Result = dict[str, Any]
 
 FEW_DATASETS = 5
+WIDE = 0.1  # a gap that is not called nothing, even if chance could give it
 FIGURES = [Column("Accuracy", ".1%"), Column("Balanced accuracy", ".1%"), Column("Rules", ",.1f")]
 
 
@@ -61,6 +62,10 @@ def _finding(result: Result, ranked: list[Result]) -> Finding:
     ]
     if len(level) == 1:
         headline = f"“{best['name']}” is more accurate than the rest."
+    elif best["accuracy"] - level[-1]["accuracy"] > WIDE:
+        headline = (
+            f"“{best['name']}” is well ahead, but there is too little evidence to call that real."
+        )
     elif len(level) == len(ranked):
         headline = f"There is no real difference in accuracy between the {in_words(len(level))}."
     else:
@@ -113,9 +118,13 @@ def _tests(result: Result) -> Table:
         [
             t["a"],
             t["b"],
-            *(100 * x for x in (t["difference"], *t["interval"])),
+            *(100 * min(max(x, -1), 1) for x in (t["difference"], *t["interval"])),
             t["p"],
-            "Real" if t["p"] < CHANCE else "No real difference",
+            "Real"
+            if t["p"] < CHANCE
+            else "Too little evidence"
+            if t["difference"] > WIDE
+            else "No real difference",
         ]
         for t in result["tests"]
     ]

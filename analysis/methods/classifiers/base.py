@@ -58,7 +58,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if not isinstance(getattr(y, "dtype", None), pd.CategoricalDtype | pd.StringDtype):
             y = pd.Series(column_or_1d(y, warn=True), name=getattr(y, "name", None))
             check_classification_targets(y)
-        cases = Cases.of(self._frame(X, reset=True), y, self.weights)
+        return self.fit_cases(Cases.of(self._frame(X, reset=True), y, self.weights), on_step)
+
+    def fit_cases(self, cases: Cases, on_step: OnStep = ignore) -> Self:
         for feature in cases.features:
             feature.check_levels()
         self.features_, self.classes_, self.target_ = cases.features, cases.classes, cases.target
@@ -67,7 +69,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self
 
     def decide(self, X: Any) -> Decisions:
-        values = self.read(X)
+        return self.decide_values(self.read(X))
+
+    def decide_values(self, values: np.ndarray) -> Decisions:
         size = min(CHUNK, 1 + CELLS // (len(self.classes_) * len(values)))
         parts = [self._decide(values[:, rows]) for rows in chunks(values.shape[1] or 1, size)]
         scores = np.vstack([part.memberships for part in parts])

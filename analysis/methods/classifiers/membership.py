@@ -34,7 +34,8 @@ class MembershipClassifier(Classifier):
 
     STEPS = {
         "membership": "Its membership in this class is the greatest.",
-        "default": "It has no cell to go by, or none that fits any class, so the largest is taken.",
+        "nearest": "Its memberships tie, so the class whose modes are nearest is taken.",
+        "default": "It has no cell to go by, so the largest class is taken.",
     }
 
     def __init__(
@@ -46,7 +47,7 @@ class MembershipClassifier(Classifier):
 
     def because(self, decisions: Decisions, row: int) -> str:
         sentence = super().because(decisions, row)
-        if decisions.steps[row] == "default":
+        if decisions.steps[row] != "membership":
             return sentence
         *_, rival, own = np.argsort(decisions.memberships[row], kind="stable")
         degrees = self._degrees(decisions.values[:, row, None])[:, 0]
@@ -106,12 +107,27 @@ class MembershipClassifier(Classifier):
                 weights / weights.mean(), np.nan_to_num(np.log(np.maximum(degrees, FLOOR))), 1
             )
             scores = np.exp(logs - logs.max(axis=1, keepdims=True))
-        blank = ~known.any(axis=0) | (scores.max(axis=1) < 1e-300)
-        scores[blank] = self.sizes_
-        scores *= 1 + 1e-12 * self.sizes_ / self.sizes_.max()  # a tie goes to the larger class
-        return Decisions(
-            scores, np.array(list(self.STEPS), object)[blank * 1], csr_array((len(blank), 0))
+        scores = np.maximum(scores, 1e-300)
+        best = scores >= scores.max(axis=1, keepdims=True) * (1 - 1e-12)
+        tied, blank = best.sum(axis=1) > 1, ~known.any(axis=0)
+        merit = np.where(
+            best[tied], -self._distances(values[:, tied]) + 1e-12 * self.sizes_, -np.inf
         )
+        scores[np.flatnonzero(tied), merit.argmax(axis=1)] *= 1 + 1e-9
+        scores[blank] = self.sizes_
+        steps = np.array(list(self.STEPS), object)[np.where(blank, 2, tied)]
+        return Decisions(scores, steps, csr_array((len(blank), 0)))
+
+    def _distances(self, values: np.ndarray) -> np.ndarray:
+        """(n, k) to the classes' modes, in units of how far apart those lie."""
+        total = np.zeros((values.shape[1], len(self.classes_)))
+        for feature, x, own in zip(self.features_, values, self.learnt_["functions"], strict=True):
+            if feature.kind == "number" and own:
+                modes = np.array(own)[:, 0]
+                total += feature.weight * np.nan_to_num(
+                    np.abs(x[:, None] - modes) / (np.ptp(modes) or 1)
+                )
+        return total
 
 
 def frequencies_by_class(x: np.ndarray, y: np.ndarray, k: int) -> list[Frequencies]:

@@ -17,7 +17,7 @@ Side = tuple[float, float]  # spread, shape
 
 FITS = ("closed-form", "refined", "symmetric")
 FALLBACK_SHARE = 0.85  # of a side's data, at which the fallback's membership is one half
-SHAPES = (0.2, 20)  # between which a refined shape stays
+SHAPES = (0.5, 20)  # a flatter function hardly falls, and would claim values far from its class
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Frequencies:
     counts: np.ndarray
     width: float  # of a bin
     values: np.ndarray | None = None  # that were counted, if they are known
+    widths: np.ndarray | float = 1.0  # of each bin, if they differ
 
     @classmethod
     def of(cls, values: np.ndarray, least_width: float) -> Self:
@@ -37,12 +38,13 @@ class Frequencies:
 
     @property
     def mode(self) -> float:
-        return float(self.midpoints[self.counts.argmax()])
+        return float(self.midpoints[self.shares.argmax()])
 
     @property
     def shares(self) -> np.ndarray:
-        """Of the greatest frequency: what the function is fitted to."""
-        return self.counts / self.counts.max()
+        """Of the greatest density: what the function is fitted to."""
+        densities = self.counts / self.widths
+        return densities / densities.max()
 
     def term(self, name: str, fit: str) -> Term:
         check_choice("fit", fit, FITS)
@@ -59,14 +61,14 @@ class Frequencies:
         return float(np.sqrt(np.mean((term.membership(self.midpoints) - self.shares) ** 2)))
 
     def closed_form(self, sign: int) -> Side | None:
-        """ln(−ln μ) is a straight line in ln|x − M|. None if under two bins, or a rise, leave none."""
+        """ln(−ln μ) is a straight line in ln|x − M|. None with under two bins, or little fall."""
         distances = sign * (self.midpoints - self.mode)
         used = (distances > 0) & (self.shares > 0) & (self.shares < 1)
         if used.sum() < 2:
             return None
         t, y = np.log(distances[used]), np.log(-np.log(self.shares[used]))
         shape = (t - t.mean()) @ y / np.sum((t - t.mean()) ** 2)
-        if shape < 1e-9 or abs(y.mean() / shape) > 50:  # so flat that its spread would overflow
+        if shape < SHAPES[0]:
             return None
         return float(np.exp(t.mean() - y.mean() / shape)), float(shape)
 

@@ -7,6 +7,7 @@ from analysis.reports.blocks import Design
 from analysis.reports.charts.parts import (
     COLOURS,
     DASHES,
+    GREY,
     TIP,
     Spec,
     in_order,
@@ -25,19 +26,33 @@ def lines(
     *,
     mark_at: float | None = None,
     steps: bool = False,
+    band: Sequence[Sequence[float]] = (),
 ) -> Design:
-    """A line through each path's (x, y), and a dashed upright at `mark_at`."""
+    """A line through each path's (x, y), and a dashed upright at `mark_at`. A `band` is (x, low, high)."""
     points = [
         {"group": name, "tip": name, "x": x, "y": y} for name in paths for x, y in paths[name]
     ]
+    shade = {
+        "data": {"values": [{"x": x, "y": low, "y2": high} for x, low, high in band]},
+        "mark": {"type": "area", "color": GREY, "opacity": 0.25, "aria": False},
+        "encoding": {name: {"field": name, "type": "quantitative"} for name in "xy"}
+        | {"y2": {"field": "y2"}},
+    }
     return lambda width: {
         "height": 240,
         "layer": [
+            *[shade] * bool(band),
             {
                 "data": {"values": points},
                 "mark": {"type": "line", "interpolate": "step-after" if steps else "linear"},
                 "encoding": {
-                    "x": quantity("x", titles[0], digits[0], width),
+                    "x": quantity(
+                        "x",
+                        titles[0],
+                        digits[0],
+                        width,
+                        **({"zero": False, "nice": False} if band else {}),
+                    ),
                     "y": quantity("y", titles[1], digits[1], width, zero=steps),
                     **series(list(paths), width, strokeDash=DASHES),
                     **TIP,

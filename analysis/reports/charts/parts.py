@@ -18,6 +18,7 @@ def quantity(field: str, title: str | None, digits: str, width: int, **scale: An
     """Ticks have as many decimals as they need, in the style of `digits`."""
     style = "~%" if digits.endswith("%") else ",~f"
     axis = {"title": title, "format": style, "tickCount": max(4, width // 90), "titleLimit": width}
+    axis |= {"tickMinStep": 1} if digits == "d" else {}
     return {"field": field, "type": "quantitative", "axis": axis, "scale": scale}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from analysis.reports.blocks import Design
 from analysis.reports.charts.parts import (
     ACCENT,
+    COLOURS,
     GREY,
     LETTER,
     SHAPES,
@@ -99,6 +100,35 @@ def dots(rows: Values, groups: Sequence[str], title: str, digits: str, reach: fl
             **TIP,
         },
     }
+
+
+def paired_dots(
+    rows: Mapping[str, tuple[float, float, Any]], groups: Sequence[str], title: str, digits: str
+) -> Design:
+    """`dots` of two groups, over a bar for the first one's interval, if it has one."""
+    two = dots({name: row[:2] for name, row in rows.items()}, groups, title, digits)
+    bars = [
+        {"name": name, "place": place, "x": row[2][0], "x2": row[2][1]}
+        for place, (name, row) in enumerate(islice(rows.items(), MOST_ROWS))
+        if row[2]
+    ]
+
+    def design(width: int) -> Spec:
+        top = two(width)
+        place = {name: top["encoding"][name] for name in "xy"} | {"x2": {"field": "x2"}}
+        mark = {
+            "type": "rule",
+            "color": COLOURS[0],
+            "strokeWidth": 4,
+            "opacity": 0.35,
+            "aria": False,
+        }
+        return {
+            "height": top.pop("height"),
+            "layer": [{"data": {"values": bars}, "mark": mark, "encoding": place}, top],
+        }
+
+    return design
 
 
 def intervals(rows: Values, title: str, digits: str, mark_at: float | None = None) -> Design:

@@ -67,7 +67,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 )
                 return reply
         known = study.experts.filter(token=request.COOKIES.get(COOKIE, "")).first()
-        context = _introduction(study) | {"form": form, "returning": known, "comments": None}
+        context = _introduction(study) | {
+            "form": form,
+            "returning": known,
+            "comments": None,
+            "briefing": None,
+        }
         return render(request, "expert/welcome.html", context)
 
 
@@ -80,4 +85,5 @@ def _introduction(study: Study) -> dict[str, Any]:
         "question_count": hierarchy.question_count(study.questions),
         "minutes": hierarchy.minutes(study.questions),
         "comments": rounds.last_comments(study),
+        "briefing": rounds.current_briefing(study),
     }

@@ -1,6 +1,7 @@
 """Trees, membership functions, boxes, associations and comparisons, as users reach them."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -98,13 +99,44 @@ def test_a_typed_frequency_table(api, study):
         ("x,a\n1,2\nlow,3", "row 2, “low” is not a midpoint"),
         ("x,a\n1,2\n>5,3", "range with two ends"),
         ("x,a\n1,2\n2,-3", "“-3” is not a frequency"),
-        ("x,a\n1,2\n0-2,3", "Two bins have the midpoint 1"),
+        ("x,a\n1,2\n0-2,3", "“1” and “0-2” overlap"),
+        ("0-20,14,1\n20-40,31,6\n40-60,1,9", "Begin with a line of names"),
+        ("x;a\n0-1,000;2\n2000-3000;1", "decimals or thousands"),
         ("x,a,b\n1,2,0\n2,3,0", "“b” has no frequency"),
         ("x,a\n1,2", "2 to 500 bins"),
     ],
 )
 def test_a_bad_frequency_table_names_its_cause(refusal, table, cause):
     assert cause in refusal("frequencies", table=table)["table"][0]
+
+
+def test_a_total_column_and_unequal_bins(api, study):
+    table = (
+        "age\ta\tb\tTotal\n0–5\t10\t1\t11\n5–10\t12\t2\t14\n10–20\t14\t9\t23\n20–100\t16\t80\t96"
+    )
+    found = run(api, study, "frequencies", table=table)
+    ranges, [entry] = found["result"]["ranges"], found["result"]["memberships"]
+    assert found["notices"] == ["“Total” is the sum of the others, and so was left out."]
+    assert (ranges[0]["from"], ranges[-1]["to"]) == (0, 100)
+    assert [term["params"][0] for term in entry["terms"]] == [7.5, 60]  # by density
+
+
+@pytest.mark.parametrize("params", [{"method": "membership"}, {"method": "minmax"}, {}])
+def test_a_shared_report_gives_away_no_lone_value(api, client, study, params):
+    staff = "".join(f"staff,{40_000 + 500 * n},{30 + n % 9}\n" for n in range(40))
+    text = "group,salary,age\n" + staff + "board,187654,60\n" + "board,,61\n" * 9
+    dataset = upload(api, study, "datasets", text).json()["id"]
+    found = run(
+        api,
+        study,
+        "classifier" if params else "associations",
+        dataset=dataset,
+        target="group",
+        **params,
+    )
+    page = text_of(client.get(api.post(f"/api/v1/runs/{found['id']}/share/").json()["share_link"]))
+    assert "Columns used" in page
+    assert not re.search("187,?654|1.877e|59,?500|What the terms mean", page)
 
 
 def test_associations_about_a_target_and_their_rows(api, pages, study, penguins):

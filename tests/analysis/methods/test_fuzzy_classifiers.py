@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
+from sklearn.datasets import load_iris
 
 from analysis.methods import FuzzyMinMax, MembershipClassifier
 from analysis.methods.hyperboxes import best_boxes, train
@@ -129,3 +130,15 @@ def test_a_box_reads_as_a_rule_without_its_idle_sides():
         "If site = a | b, then class = x",
         "If site = c | d, then class = y",
     }
+
+
+def test_a_value_beyond_every_class_goes_to_the_nearest():
+    x = np.array([8, 9, 9, 10, 10, 10, 11, 11, 12.0] * 4 + [18, 19, 19, 20, 20, 20, 21, 21, 22] * 2)
+    model = MembershipClassifier().fit(x[:, None], x > 15)
+    assert model.predict([[25], [1e9], [-50]]).tolist() == [True, True, False]
+
+
+def test_a_side_that_hardly_falls_does_not_claim_far_values():
+    X, y = load_iris(return_X_y=True)
+    is_setosa = MembershipClassifier().fit(X[:, :1], y).predict([[5.1], [8.5], [9]]) == 0
+    assert is_setosa.tolist() == [True, False, False]

@@ -1,5 +1,7 @@
 """A classifier's report, a module for each section."""
 
+from dataclasses import replace
+
 from analysis.kinds.classifier.report import accuracy, method, tree
 from analysis.kinds.classifier.rules import RULES
 from analysis.kinds.feature_report import feature_blocks
@@ -27,6 +29,8 @@ def report(run: Run, view: View) -> list[Block]:
     figures = {Column("Dependency alone", ".3f"): result["gammas"]} if "gammas" in result else {}
     note = MEASURES + NOTES.get(run.params["method"], "")
     rules = [Heading("Rules"), rules_table(run, view, RULES, note)] * bool(result["rules"])
+    if run.params["method"] == "minmax":  # a box's sides are single rows' values
+        rules = [replace(block, private=True) for block in rules]
     return [
         accuracy.finding(result, run.params["method"]),
         *accuracy.blocks(result, run.params["method"]),

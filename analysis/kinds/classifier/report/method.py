@@ -19,6 +19,11 @@ Account = tuple[str, list[str]]  # sentences, and what they cite
 
 def method(run: Run, result: Entry) -> Method:
     text, cited = ACCOUNTS[run.params["method"]](run.params, result)
+    if (
+        run.params["method"] not in ("rules", "membership")
+        and len({f["weight"] for f in result["features"]}) > 1
+    ):
+        text += " The weights only chose the columns: this method has no other use for them."
     tested = folds_sentence(run, len(result["evaluation"]["folds"]))
     tests = "The interval is Wilson’s, and p is from a paired t-test with Nadeau and Bengio’s correction."
     paragraph = f"{data_sentence(run, used=result['rows'])} {text} {tested} {tests}"

@@ -14,7 +14,8 @@ from analysis.kinds.ranking.report import (
 from analysis.kinds.ranking.report.finding import finding
 from analysis.kinds.ranking.report.privacy import pseudonymised
 from analysis.models import Run
-from analysis.reports.blocks import Block
+from analysis.reports.blocks import Block, Notices, Text
+from fuzzyweb.text import counted
 
 APPENDED_EXPERTS, APPENDED_MATRICES = 12, 60
 
@@ -38,4 +39,34 @@ def report(run: Run, view: View) -> list[Block]:
         *rivals.blocks(result, run.params),
         method.method(run, result),
         *(steps.appendix(run, result) if with_steps else []),
+    ]
+
+
+def sections(run: Run, view: View) -> list[tuple[str, list[Block]]]:
+    """As chapters of a study report."""
+    assert run.result
+    result = pseudonymised(run.result) if view.anonymous else run.result
+    experts_count = counted(result["rounds"][-1]["experts"], "expert")
+    criteria = counted(len(result["criteria"]), "criterion", "criteria")
+    panel = Text(f"In round {run.round}, {experts_count} compared {criteria} in pairs.")
+    notices = [Notices(run.notices)] * bool(run.notices)
+    ranking = [
+        finding(result),
+        *weights.blocks(result),
+        *alternatives.blocks(result),
+        *weights.robustness(result),
+        *rivals.blocks(result, run.params),
+    ]
+    chapters: list[tuple[str, list[Block]]] = [
+        (
+            "Panel",
+            [panel, *notices, *agreement.blocks(result, view), *rounds.blocks(result["rounds"])],
+        ),
+        ("Consistency", list(experts.blocks(result))),
+        ("Ranking", ranking),
+    ]
+    return [
+        (title, blocks)
+        for title, blocks in chapters
+        if not (view.public and all(block.private for block in blocks))
     ]

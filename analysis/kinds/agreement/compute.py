@@ -1,0 +1,210 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import kendalltau
+
+from analysis import cells
+from analysis.kinds.agreement.firmness import firmness
+from analysis.kinds.folds import folds_of
+from analysis.kinds.frames import Data
+from analysis.kinds.kind import Outcome, plain
+from analysis.kinds.targets import target_of
+from analysis.methods import CLASSIFIERS, find_clusters
+from analysis.methods.agreement import importance, selection
+from analysis.methods.agreement.clusters import Reclusterer
+from analysis.methods.blas import one_blas_thread
+from analysis.methods.cases import Cases
+from analysis.methods.features import features_and_values
+from analysis.models import Run
+from elicitation.ahp import ranks
+from fuzzyweb.jobs.worker import Progress
+
+Entry = dict[str, Any]
+
+MOST_ROWS = 3_000
+COMPARED_PAIRWISE = 30  # criteria, for their redundancy
+INNER_FOLDS = 3
+STRONG = 0.25  # of the best criterion's importance
+
+
+@one_blas_thread()
+def compute(run: Run, progress: Progress) -> Outcome:
+    progress(0, "Loading the columns")
+    data, params, criteria = Data(run), run.params, run.inputs["criteria"]
+    target = target_of(run) if params["target"] else None
+    index = pd.Index(np.flatnonzero(data.kept) + 1) if target is None else target.index
+    rows = (
+        index
+        if len(index) <= MOST_ROWS
+        else index.to_series().sample(MOST_ROWS, random_state=params["seed"]).index.sort_values()
+    )
+    columns = [criterion["columns"] for criterion in criteria]
+    frame = _load(data, [name for names in columns for name in names], rows)
+    groups = [list(map(frame.columns.get_loc, names)) for names in columns]
+    weights = np.array([criterion["panel"] for criterion in criteria])
+    result: Entry = {name: run.inputs[name] for name in ("features", "criteria")}
+    result |= {
+        "target": run.inputs.get("target"),
+        "rows": len(rows),
+        "kendall_tau": None,
+        "kendall_p": None,
+        "uncovered": [],
+    }
+
+    def trying(share: float) -> None:
+        progress(0.35 + 0.55 * share, "Trying the panel’s order, and random ones")
+
+    if target is None:
+        k = (
+            params["k"]
+            or find_clusters(
+                frame,
+                weights=data.weights,
+                terms=data.terms(frame),
+                seed=params["seed"],
+                progress=lambda share, step: progress(0.3 * share, step),
+            ).k
+        )
+        clusters = Reclusterer(frame, columns, data.terms(frame), k, params["seed"])
+        cases = Cases(
+            *features_and_values(data.plain(frame), None),
+            np.zeros(1),
+            np.zeros(len(frame), int),
+            "",
+        )
+        found = selection.curves(
+            selection.WithoutOutcome(clusters), weights, [], params["seed"], trying
+        )
+        found["stability"] = [
+            clusters.stability(weights * (np.arange(len(weights)) < size))
+            for size in found["sizes"]
+        ]
+        result["criteria"] = [criterion | {"data": None} for criterion in criteria]
+    else:
+        target = target.loc[rows].cat.remove_unused_categories()
+        cases, folds = Cases.of(data.plain(frame), target), folds_of(run, target)
+        step = partial(progress, 0.05, "Measuring each criterion’s importance")
+        result |= _against_data(run, cases, groups, folds, step)
+        result["uncovered"] = _uncovered(run, data, frame, target, folds, result["criteria"], step)
+        orders = _orders(
+            run,
+            cases,
+            groups,
+            folds,
+            partial(progress, 0.2, "Ordering the criteria inside each fold"),
+        )
+        clusters = Reclusterer(
+            frame, columns, data.terms(frame), params["k"] or cases.k, params["seed"]
+        )
+        score = selection.AgainstOutcome(
+            cases, groups, folds, CLASSIFIERS[params["classifier"]](), clusters
+        )
+        found = selection.curves(score, weights, orders, params["seed"], trying) | {
+            "folds": int(folds.max()) + 1
+        }
+    result["selection"] = (
+        found | selection.judged(found, None if target is None else cases.k) | {"k": clusters.k}
+    )
+    result["redundancy"] = plain(importance.redundancy(cases, groups[:COMPARED_PAIRWISE]))
+    result["firmness"], by_row = firmness(
+        run, data, clusters, rows, partial(progress, 0.9, "Clustering under other weights")
+    )
+    notices = [f"This used a sample of {len(rows):,} of the {len(index):,} rows."] * (
+        len(rows) < len(index)
+    )
+    return Outcome(result, notices, by_row)
+
+
+def _load(data: Data, names: list[str], rows: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(
+        {n: cells.for_model(data.column(n).loc[rows], data.columns[n]) for n in names}, rows
+    )
+
+
+def _against_data(
+    run: Run,
+    cases: Cases,
+    groups: importance.Groups,
+    folds: np.ndarray,
+    on_step: Callable[[], None],
+) -> Entry:
+    criteria, count = run.inputs["criteria"], folds.max() + 1
+    by_fold = importance.permutation(cases, groups, folds, run.params["seed"], on_step)
+    measures = {
+        name: getattr(importance, name)(cases, groups) for name in ("significance", "information")
+    }
+    measures["permutation"], errors = by_fold.mean(axis=0), by_fold.std(axis=0) / np.sqrt(count - 1)
+    if (measure := run.params["measure"]) != "permutation":  # a jackknife over the folds
+        without = [
+            getattr(importance, measure)(cases.take(folds != fold), groups) for fold in range(count)
+        ]
+        errors = np.std(without, axis=0) * np.sqrt(count - 1)
+    panel, positive = (
+        np.array([criterion["panel"] for criterion in criteria]),
+        np.maximum(measures[measure], 0),
+    )
+    shares = positive / (positive.sum() or 1)
+    standings = importance.standings(ranks(panel), measures[measure], errors)
+    tau, p = plain(np.array(kendalltau(panel.round(12), shares)))
+    return {
+        "kendall_tau": tau,
+        "kendall_p": p,
+        "criteria": [
+            criterion
+            | {"data": float(shares[at]), "standing": standings[at]}
+            | {name: float(values[at]) for name, values in measures.items()}
+            for at, criterion in enumerate(criteria)
+        ],
+    }
+
+
+def _uncovered(
+    run: Run,
+    data: Data,
+    frame: pd.DataFrame,
+    target: pd.Series,
+    folds: np.ndarray,
+    criteria: list[Entry],
+    on_step: Callable[[], None],
+) -> list[Entry]:
+    """Columns of no criterion that clearly add to those of the criteria, strongest first."""
+    if not (names := run.inputs["loose"]):
+        return []
+    cases = Cases.of(
+        data.plain(pd.concat([_load(data, names, frame.index), frame], axis=1)), target
+    )
+    by_fold = importance.permutation(
+        cases, [[at] for at in range(len(names))], folds, run.params["seed"], on_step
+    )
+    means, errors = by_fold.mean(axis=0), by_fold.std(axis=0) / np.sqrt(len(by_fold) - 1)
+    least = np.maximum(3 * errors, STRONG * max(criterion["permutation"] for criterion in criteria))
+    return [
+        {"column": names[at], "permutation": float(means[at])}
+        for at in np.argsort(-means)
+        if means[at] > least[at]
+    ]
+
+
+def _orders(
+    run: Run,
+    cases: Cases,
+    groups: importance.Groups,
+    folds: np.ndarray,
+    on_step: Callable[[], None],
+) -> list[np.ndarray]:
+    """For each fold, the data's order of the criteria as the other folds give it."""
+    measure, seed, orders = run.params["measure"], run.params["seed"], []
+    for fold in range(folds.max() + 1):
+        rest = cases.take(folds != fold)
+        if measure == "permutation":  # the other folds, pooled, keep any groups whole
+            inner = np.unique(folds[folds != fold], return_inverse=True)[1] % INNER_FOLDS
+            inner = inner if inner.any() else np.arange(len(inner)) % 2
+            values = importance.permutation(rest, groups, inner, seed, on_step).mean(axis=0)
+        else:
+            values = getattr(importance, measure)(rest, groups)
+        # Ties are broken at random, or they would fall in the panel's order.
+        orders.append(np.lexsort((np.random.default_rng(seed).random(len(values)), -values)))
+    return orders

@@ -1,0 +1,80 @@
+from typing import Any
+
+from analysis.methods.classifiers.evaluation import CHANCE
+from analysis.reports.blocks import Finding
+from fuzzyweb.text import counted, listed, share_text
+
+Result = dict[str, Any]
+
+UNRELATED = 0.05  # an ARI
+HEADLINES = {
+    "better": "The data bear the panel out: its order of the criteria {does} better than chance.",
+    "chance": "The panel does no better than chance: many random orders of the criteria {do} as well.",
+    "worse": "The data go against the panel: its order of the criteria {does} worse than chance.",
+    "too-few": "With so few criteria, no order of them can be shown to beat chance.",
+    "no-signal": "These criteria {do} no better than chance in any order, so the panel cannot be judged.",
+}
+
+
+def finding(result: Result) -> Finding:
+    found, target = result["selection"], result["target"]
+    does, do = (
+        (f"{verb} {target['name']}" for verb in ("predicts", "predict"))
+        if target
+        else ("finds groups", "find groups")
+    )
+    details = []
+    if found["verdict"] != "no-signal":
+        details += [f"Of {found['orders']} random orders, {found['p']:.0%} do as well."] * (
+            found["verdict"] != "too-few"
+        )
+        details += [*_standings(result), _cut(result), *_clusters(result)]
+    if uncovered := [entry["column"] for entry in result["uncovered"]]:
+        details.append(f"No criterion covers {listed(uncovered, 5)}, which the data find strong.")
+    firm = share_text(result["firmness"]["firm"])
+    details.append(f"Through the experts’ disagreement, {firm} of the rows keep their cluster.")
+    return Finding(
+        HEADLINES[found["verdict"]].format(does=does, do=do),
+        details,
+        weak=found["verdict"] != "better",
+    )
+
+
+def _standings(result: Result) -> list[str]:
+    if result["kendall_tau"] is None:
+        return []
+    sides = {
+        verb: [c["name"] for c in result["criteria"] if c["standing"] == standing]
+        for standing, verb in (("overrated", "overrates"), ("overlooked", "overlooks"))
+    }
+    faults = ", and ".join(f"{verb} {listed(names, 4)}" for verb, names in sides.items() if names)
+    tau = f"Kendall’s τ between the weights and the data’s importances is {result['kendall_tau']:.2f}."
+    return [tau.replace("-", "−"), *[f"The panel {faults}."] * bool(faults)]
+
+
+def _clusters(result: Result) -> list[str]:
+    if not (target := result["target"]):
+        return []
+    found = result["selection"]
+    best = max(max(found[line]["ari"]) for line in ("panel", "weighted"))
+    if best < UNRELATED:
+        return [
+            f"The clusters do not follow {target['name']} at any cut: their ARI is {best:.2f} at most."
+        ]
+    how = "better than" if found["chance"]["ari"][0] <= CHANCE else "not clearly better than"
+    return [
+        f"The clusters reach an ARI of {best:.2f} against {target['name']}, {how} in random orders."
+    ]
+
+
+def _cut(result: Result) -> str:
+    found, names = result["selection"], [criterion["name"] for criterion in result["criteria"]]
+    size, score = found["recommended"], found["panel"][found["score"]]
+    if size == len(names):
+        return f"Keep all {counted(size, 'criterion', 'criteria')}: no cut in the panel’s order does as well."
+    own, whole = score[found["sizes"].index(size)], score[-1]
+    if result["target"]:
+        figures = f"a balanced accuracy of {own:.0%}, against {whole:.0%} with all"
+    else:
+        figures = f"a silhouette {own:.2f} above chance, against {whole:.2f} with all"
+    return f"Keep the top {size} ({listed(names[:size], 5)}), for {figures}."

@@ -1,0 +1,127 @@
+"""The runs that a study report joins. It copies nothing from them, so what is erased there is gone here."""
+
+import time
+from copy import deepcopy
+from typing import Any
+
+from rest_framework import serializers
+
+from analysis import kinds
+from analysis.kinds.agreement.params import optional_outcome
+from analysis.kinds.features import DatasetParams
+from analysis.kinds.kind import Outcome
+from analysis.kinds.selection import ranking_or_latest
+from analysis.models import Run
+from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import Status
+from fuzzyweb.jobs.worker import Progress, work
+from fuzzyweb.rest import Strict
+
+ORDER = (
+    "ranking",
+    "clustering",
+    "similarity",
+    "topsis",
+    "reducts",
+    "classifier",
+    "associations",
+    "comparison",
+    "frequencies",
+    "agreement",
+)
+PAUSE = 0.25  # seconds
+PATIENCE = 8  # pauses with no part running, after which the report does one itself
+
+
+class ChainParams(Strict):
+    dataset, ranking, top, seed = (
+        deepcopy(DatasetParams().fields[name]) for name in ("dataset", "ranking", "top", "seed")
+    )
+    target = optional_outcome()
+
+
+class ReportParams(Strict):
+    runs = serializers.ListField(
+        child=serializers.UUIDField(),
+        default=list,
+        max_length=20,
+        label="Reports to join",
+        help_text="The ranking that they used comes first by itself. With none, the latest of each kind.",
+        style={"primary": True},
+    )
+
+
+def freeze_chain(run: Run) -> None:
+    params = run.params
+    params["ranking"] = ranking_or_latest(run)
+    shared = {name: params[name] for name in ("dataset", "ranking", "top", "seed")}
+    check = kinds.draft_run(run.study, "agreement", shared | {"target": params["target"]})
+    rules, known = [], {}
+    if target := check.inputs.get("target"):
+        rules = [kinds.draft_run(run.study, "classifier", shared | {"target": params["target"]})]
+        known = {"k": len(target["classes"]), "label": None if target["cuts"] else target["name"]}
+        if target["cuts"]:  # it is no label, yet must not be clustered on
+            known["columns"] = [feature["column"] for feature in check.inputs["features"]]
+    clusters = kinds.draft_run(run.study, "clustering", shared | known)
+    run.starts = [clusters, *rules, check]
+    run.dataset, run.data_revision = check.dataset, check.data_revision
+    run.inputs = {name: clusters.inputs[name] for name in ("data", "features", "selection")}
+    _join(run, [*filter(None, [check.ranking]), *run.starts])
+
+
+def freeze_report(run: Run) -> None:
+    usable = run.study.runs.filter(kind__in=ORDER, status=Status.DONE).defer(
+        "inputs", "result", "model"
+    )
+    chosen = list(usable.filter(pk__in=run.params["runs"]))
+    if len(chosen) < len(set(run.params["runs"])):
+        raise Refusal("This study has no such finished run that can be joined.", "runs")
+    chosen = chosen or list(filter(None, (usable.filter(kind=kind).first() for kind in ORDER[1:])))
+    rankings = {part.pk for part in chosen if part.kind == "ranking"}
+    rankings = rankings or {part.ranking_id for part in chosen if part.ranking_id}
+    if len(rankings) > 1:
+        raise Refusal(
+            "These come from several rankings. Choose the one that the report should show.", "runs"
+        )
+    ranking = usable.filter(
+        kind="ranking", **({"pk__in": rankings} if rankings else {"standard": True})
+    ).first()
+    if not (parts := {*chosen, *filter(None, [ranking])}):
+        raise Refusal("There is no finished run to join yet.", "runs")
+    _join(run, sorted(parts, key=lambda part: (ORDER.index(part.kind), part.created_at)))
+
+
+def compute(run: Run, progress: Progress) -> Outcome:
+    """Wait for the parts. If this holds the only worker, none would start, so it takes one on."""
+    parts, idle = (
+        run.study.runs.filter(pk__in=run.inputs["parts"]).defer("inputs", "result", "model"),
+        0,
+    )
+    while pending := [part for part in parts.all() if part.pending]:
+        done = len(run.inputs["parts"]) - len(pending) + sum(part.progress for part in pending)
+        progress(done / len(run.inputs["parts"]), str(pending[-1]))
+        idle = 0 if any(part.status == Status.RUNNING for part in pending) else idle + 1
+        if idle > PATIENCE:
+            work(pending[0])
+        time.sleep(PAUSE)
+    failed = [
+        f"“{part}” is missing. {part.error or 'It was cancelled.'}"
+        for part in parts.exclude(status=Status.DONE)
+    ]
+    listed: list[dict[str, Any]] = [
+        {"id": str(part.pk), "kind": part.kind} for part in parts_of(run)
+    ]
+    return Outcome({"runs": listed}, failed)
+
+
+def parts_of(run: Run) -> list[Run]:
+    """Those that finished and still exist, in order."""
+    keys = run.inputs.get("parts", [])
+    found = run.study.runs.filter(pk__in=keys, status=Status.DONE).defer("model")
+    return sorted(found, key=lambda part: keys.index(str(part.pk)))
+
+
+def _join(run: Run, parts: list[Run]) -> None:
+    run.inputs["parts"], run.title = [str(part.pk) for part in parts], "Study report"
+    if parts[0].kind == "ranking":  # which also keeps it from being pruned
+        run.ranking, run.panel_revision = parts[0], parts[0].panel_revision

@@ -1,0 +1,167 @@
+"""Does keeping the panel's best criteria help? Its order is set against the data's, and against chance."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score
+
+from analysis.methods.agreement.clusters import Reclusterer, renamed
+from analysis.methods.agreement.importance import Groups
+from analysis.methods.cases import Cases
+from analysis.methods.classifiers.base import Classifier
+from analysis.methods.classifiers.evaluation import CHANCE, Evaluation
+
+Scores = dict[str, float]
+# For each fold, or one for all: each criterion's weight, which is 0 if it is left out.
+Scorer = Callable[[Sequence[np.ndarray]], Scores]
+
+MOST_SIZES = 10
+EVERY_ORDER_UP_TO = 5  # criteria
+
+
+@dataclass(frozen=True)
+class AgainstOutcome:
+    cases: Cases
+    groups: Groups
+    folds: np.ndarray
+    classifier: Classifier
+    clusters: Reclusterer
+
+    def __call__(self, weights: Sequence[np.ndarray]) -> Scores:
+        """Where the criteria differ by fold, each row is judged under those chosen without it."""
+        y = self.cases.y
+        predicted, grouped = np.empty_like(y), renamed(self.clusters.labels(weights[0]), y)
+        for fold in range(self.folds.max() + 1):
+            test, own = self.folds == fold, weights[fold % len(weights)]
+            shares = {
+                c: w / len(group)
+                for w, group in zip(own, self.groups, strict=True)
+                for c in group
+                if w
+            }
+            cases = self.cases.weighed(shares)
+            model = clone(self.classifier).fit_cases(cases.take(~test))
+            predicted[test] = model.decide_values(cases.values[:, test]).y
+            if len(weights) > 1:
+                grouped[test] = renamed(self.clusters.labels(own), y, ~test)[test]
+        tested = Evaluation(self.cases.classes.tolist(), y, predicted, self.folds, 0, {})
+        recalls = tested.confusion.diagonal() / self.cases.sizes
+        return {
+            "balanced_accuracy": tested.balanced_accuracy,
+            "error": float(
+                np.sqrt(np.sum(recalls * (1 - recalls) / self.cases.sizes)) / self.cases.k
+            ),
+            "accuracy": tested.accuracy,
+            "cluster_accuracy": float(np.mean(grouped == y)),
+            "ari": float(adjusted_rand_score(y, grouped)),
+        }
+
+
+@dataclass(frozen=True)
+class WithoutOutcome:
+    clusters: Reclusterer
+
+    def __call__(self, weights: Sequence[np.ndarray]) -> Scores:
+        silhouette, shuffled = self.clusters.silhouettes(weights[0])
+        return {
+            "gap": silhouette - shuffled,
+            "silhouette": silhouette,
+            "shuffled_silhouette": shuffled,
+        }
+
+
+def curves(
+    score: Scorer,
+    weights: np.ndarray,
+    data_orders: Sequence[np.ndarray],
+    seed: int,
+    progress: Callable[[float], None],
+) -> dict[str, Any]:
+    """Each score by the number of criteria kept. `weights` are the panel's, heaviest first.
+
+    `chance` has, for each score, the share of random orders that do as well as the panel's over the
+    whole curve, and the share that do as badly.
+    """
+    count = len(weights)
+    known: dict[bytes, Scores] = {}
+    sizes = np.unique(
+        np.geomspace(1, count, MOST_SIZES).round() if count > MOST_SIZES else range(1, count + 1)
+    ).astype(int)
+
+    def curve(
+        orders: Sequence[np.ndarray], worth: np.ndarray | float = 1.0
+    ) -> dict[str, np.ndarray]:
+        found = []
+        for size in sizes:
+            kept = [np.isin(np.arange(count), order[:size]) * worth for order in orders]
+            if (key := np.array(kept).tobytes()) not in known:
+                progress(done)
+                known[key] = score(kept)
+            found.append(known[key])
+        return {name: np.array([each[name] for each in found]) for name in found[0]}
+
+    done, own, orders, chance = 0.0, [np.arange(count)], _random_orders(count, seed), []
+    lines = {"panel": curve(own), "weighted": curve(own, weights)} | (
+        {"data": curve(data_orders)} if data_orders else {}
+    )
+    for order in orders:
+        chance.append(curve([order]))
+        done = len(chance) / len(orders)
+    random = {name: np.array([each[name] for each in chance]) for name in chance[0]}
+    leads = {name: random[name].mean(axis=1) - lines["panel"][name].mean() for name in random}
+    return {
+        "sizes": sizes.tolist(),
+        **{
+            line: {name: values.tolist() for name, values in own.items()}
+            for line, own in lines.items()
+        },
+        "random": {
+            name: np.quantile(values, [0.05, 0.5, 0.95], axis=0).tolist()
+            for name, values in random.items()
+        },
+        "orders": len(orders),
+        "chance": {
+            name: [float(np.mean(sign * lead >= -1e-12)) for sign in (1, -1)]
+            for name, lead in leads.items()
+        },
+    }
+
+
+def judged(found: dict[str, Any], classes: int | None) -> dict[str, Any]:
+    """The verdict on the panel's order, and the fewest criteria that do about as well as its best cut."""
+    score = "balanced_accuracy" if classes else "gap"
+    panel, (as_well, as_badly) = np.array(found["panel"][score]), found["chance"][score]
+    leeway = found["panel"]["error"][panel.argmax()] if classes else 0.01
+    if classes:  # three standard errors, since this is the best of many
+        lines = (found[line] for line in ("panel", "data"))
+        signal = any(
+            np.any(np.array(line[score]) - 1 / classes > 3 * np.array(line["error"]))
+            for line in lines
+        )
+    else:
+        signal = max(panel.max(), max(found["random"][score][2])) > 0.04
+    verdict = "better" if as_well <= CHANCE else "worse" if as_badly <= CHANCE else "chance"
+    if 1 / found["orders"] > CHANCE:
+        verdict = "too-few"
+    recommended = found["sizes"][int(np.argmax(panel >= panel.max() - leeway))]
+    return {
+        "score": score,
+        "verdict": verdict if signal else "no-signal",
+        "p": as_well,
+        "recommended": recommended if signal else None,
+    }
+
+
+def _random_orders(count: int, seed: int) -> list[np.ndarray]:
+    """The panel's own is among them, as a permutation test requires."""
+    if count <= EVERY_ORDER_UP_TO:
+        return list(map(np.array, permutations(range(count))))
+    rng = np.random.default_rng(seed)
+    return [
+        np.arange(count),
+        *(rng.permutation(count) for _ in range(99 if count <= MOST_SIZES else 39)),
+    ]
