@@ -27,12 +27,9 @@ def report(run: Run, view: View) -> list[Block]:
 
 def _method(run: Run) -> Method:
     result, params = run.result or {}, run.params
-    found, text = (
-        result["selection"],
-        [data_sentence(run)]
+    found, text = result["selection"], [data_sentence(run)]
     if result["rows"] < run.inputs["data"]["kept"]:
-        text.append(f"The test used {result['rows']:,} of the rows."),
-    )
+        text.append(f"The test used {result['rows']:,} of the rows.")
     if result["target"]:
         text += [
             "Permutation importance is the rise in a random forest’s Brier score on held-out rows when "
