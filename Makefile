@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install lock messages
+.PHONY: demo test faults lint install lock messages
 
 demo: install
 	$(BIN)/fuzzyweb demo $(if $(PORT),--port $(PORT))
@@ -9,6 +9,10 @@ demo: install
 test: install
 	@$(BIN)/python -m tests.chromium
 	$(BIN)/pytest $(ARGS)
+
+# Every fault and limit, the slow ones too. DATABASE_URL and REDIS_URL choose the back end.
+faults: install
+	$(BIN)/pytest -m site tests/site/test_faults.py tests/site/test_limits.py $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

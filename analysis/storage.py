@@ -1,23 +1,36 @@
 """Stored files. Each is written once, through Django's storage, in its dataset's or run's folder."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from fuzzyweb.errors import Unavailable
+
 if TYPE_CHECKING:
     import pandas as pd
+
+log = logging.getLogger(__name__)
 
 
 def save_frame(name: str, frame: "pd.DataFrame") -> str:
     """Returns the name under which it was stored, which differs if this one is taken."""
     content = BytesIO()
     frame.to_parquet(content, compression="zstd", index=True)
-    return default_storage.save(name, ContentFile(content.getvalue()))
+    return save(name, ContentFile(content.getvalue()))
+
+
+def save(name: str, file: File) -> str:
+    try:
+        return default_storage.save(name, file)
+    except OSError as error:
+        log.error("%s could not be stored: %s", name, error)
+        raise Unavailable("The server could not store a file. Its disk may be full.") from error
 
 
 def load_frame(name: str, columns: Sequence[str] | None = None) -> "pd.DataFrame":
@@ -28,7 +41,7 @@ def load_frame(name: str, columns: Sequence[str] | None = None) -> "pd.DataFrame
 
 
 def remove(folder: str) -> None:
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError):
         for name in default_storage.listdir(folder)[1]:
             default_storage.delete(f"{folder}/{name}")
         default_storage.delete(folder)

@@ -7,6 +7,7 @@ from fuzzyweb.home import data_folder
 
 
 def main() -> None:
+    os.umask(0o077)  # whatever is written is for its owner alone
     os.environ["DJANGO_SETTINGS_MODULE"] = "fuzzyweb.settings"
     if sys.argv[1:2] == ["demo"]:
         # Settings load before any command runs, so the demo is kept from real data here.

@@ -1,4 +1,4 @@
-"""The one exception for bad input. It imports no Django, so the pure methods raise it too."""
+"""The exceptions that users are told of. This imports no Django, so the pure methods raise them too."""
 
 from collections.abc import Collection
 
@@ -17,3 +17,21 @@ class Refusal(ValueError):  # noqa: N818
 def check_choice(field: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise Refusal(f"The {field} must be one of: {', '.join(choices)}.", field)
+
+
+class TryLater(Exception):  # noqa: N818
+    """Nothing is wrong with the input. The message is shown as it is, with this HTTP status."""
+
+    status: int
+
+    def __init__(self, message: str, seconds: int = 5) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class TooOften(TryLater):
+    status = 429
+
+
+class Unavailable(TryLater):
+    status = 503

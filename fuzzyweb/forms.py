@@ -10,7 +10,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, TryLater
 
 
 class Renderer(TemplatesSetting):
@@ -30,6 +30,8 @@ def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None
         yield
     except Refusal as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else field, str(refusal))
+    except TryLater as problem:
+        form.add_error(None, str(problem))
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     """For a button, which has no form to show a refusal on."""
     try:
         yield
-    except Refusal as refusal:
+    except (Refusal, TryLater) as refusal:
         messages.error(request, str(refusal))
 
 

@@ -1,18 +1,27 @@
+from django.apps import apps
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, JsonResponse
 
-from fuzzyweb.jobs.queues import broker_is_up, unserved_queues
+from fuzzyweb.jobs.models import SWEEPER, Job, Status
+from fuzzyweb.jobs.queues import broker_is_up, is_alive, unserved_queues
 
 
 @login_not_required
 def report(request: HttpRequest) -> JsonResponse:
     """200 whenever the database answers, since experts can go on answering without the rest."""
-    unserved = unserved_queues()
+    unserved, jobs = (
+        unserved_queues(),
+        (model for model in apps.get_models() if issubclass(model, Job)),
+    )
     return JsonResponse(
         {
             "database": "ok",
             "broker": "ok" if broker_is_up() else "down",
             "worker": "down" if unserved else "ok",
+            "sweeper": "ok" if is_alive(SWEEPER) else "down",
             "queues_without_worker": unserved,
+            "queued": sum(
+                model._base_manager.filter(status=Status.QUEUED).count() for model in jobs
+            ),
         }
     )

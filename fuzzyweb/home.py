@@ -19,6 +19,14 @@ def private_folder(path: Path) -> Path:
     return path.resolve()
 
 
+def private_file(path: Path) -> Path:
+    """SQLite gives its journals the permissions of this file. It holds the experts' links."""
+    if not path.exists():
+        path.touch(0o600)
+    path.chmod(0o600)
+    return path
+
+
 def stored_secret(path: Path) -> str:
     """The secret in this file, made on first use."""
     if not path.exists():

@@ -1,7 +1,7 @@
 import logging
 import re
 
-PRIVATE_LINK = re.compile(r"/(e|r|join|enter)/[\w-]{16,}")
+PRIVATE_LINK = re.compile(r"(?:/|%2F)(e|r|join|enter|invitation)(?:/|%2F)[\w-]{16,}")
 
 
 class LinkHidingFormatter(logging.Formatter):

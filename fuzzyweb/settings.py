@@ -1,5 +1,6 @@
 """One set of settings for both ways to run. docs/running.md lists the environment variables."""
 
+import json
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 
 from fuzzyweb import __version__
-from fuzzyweb.home import data_folder, private_folder, stored_secret
+from fuzzyweb.home import data_folder, private_file, private_folder, stored_secret
 
 env = environ.Env()
 PACKAGES = Path(__file__).resolve().parent.parent
@@ -27,6 +29,14 @@ if _address.scheme not in ("http", "https") or not _address.hostname or _address
 ALLOWED_HOSTS = [_address.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _address.scheme == "https"
+# Our server speaks plain HTTP, so an https address means that a proxy stands in front.
+PROXIES = env.int("FUZZYWEB_PROXIES", int(_address.scheme == "https"))
+if _address.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = _address.netloc, ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+SECURE_REFERRER_POLICY = "strict-origin"  # a path may be a private link, so it never goes
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -73,6 +83,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "fuzzyweb.middleware.Visit",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "fuzzyweb.urls"
@@ -103,11 +114,15 @@ WHITENOISE_USE_FINDERS = True  # no collectstatic step
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = HOME / "files"
-FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
+STORAGES = global_settings.STORAGES | {
+    "default": json.loads(env.str("FUZZYWEB_STORAGE", "") or "{}")
+    or global_settings.STORAGES["default"]
+}
 _database: dict[str, Any] = (
     env.db_url("DATABASE_URL")
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "fuzzyweb.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(HOME / "fuzzyweb.sqlite3")}
 )
 if _database["ENGINE"].endswith("sqlite3"):
     # Without all three, many writers at once get "database is locked".
@@ -116,6 +131,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
+else:  # or a host that has gone would hold each request for minutes
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, **_database}}
 
 # Accounts
@@ -131,6 +148,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "studies"
+OPEN_SIGN_UP = env.bool("FUZZYWEB_OPEN_SIGN_UP", False)
+AXES_CLIENT_IP_CALLABLE = "fuzzyweb.rates.address_of"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # colleagues share an address
@@ -167,6 +186,11 @@ SPECTACULAR_SETTINGS = {
 # Background jobs
 
 WEB_THREADS = 16
+SILENCE = timedelta(
+    seconds=env.float("FUZZYWEB_SILENCE_SECONDS", 30)
+)  # of a worker that is taken for dead
+TIME_ALLOWED = timedelta(minutes=env.float("FUZZYWEB_RUN_MINUTES", 120))
+WORKER_BYTES = int(env.float("FUZZYWEB_WORKER_GB", 0) * 10**9)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweeper publishes again
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -213,5 +237,9 @@ LOGGING = {
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "fuzzyweb": {"level": env.str("FUZZYWEB_LOG_LEVEL", "INFO").upper()},
+    },
 }

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from analysis.services import archive
 from elicitation.api.studies import StudySerializer
+from elicitation.models import Role
 from elicitation.services.access import get_study
 from fuzzyweb.accounts.services import analyst
 from fuzzyweb.rest import Strict, file_reply, validated
@@ -21,7 +22,7 @@ class Export(views.APIView):
     @extend_schema(responses=file_reply("zip"))
     def get(self, request: Request, id: UUID) -> FileResponse:
         """The whole study as one file."""
-        return archive.export_study(get_study(request, id))
+        return archive.export_study(get_study(request, id, Role.EDITOR))
 
 
 class Import(views.APIView):

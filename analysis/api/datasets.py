@@ -98,7 +98,7 @@ class DatasetSerializer(Strict, serializers.ModelSerializer):
 
     def update(self, dataset: Dataset, fields: dict[str, Any]) -> Dataset:
         if "reading" in fields:
-            datasets.read_with(dataset, fields["reading"])
+            datasets.read_again(dataset, fields["reading"])
         if "columns" in fields:
             datasets.check_ready(dataset)
             columns.change_columns(dataset, fields["columns"])
@@ -138,6 +138,9 @@ class DatasetDetail(generics.RetrieveUpdateDestroyAPIView):
 
     def get_object(self) -> Dataset:
         return get_part(self.request, Dataset.objects.all(), self.kwargs["id"])
+
+    def perform_destroy(self, dataset: Dataset) -> None:
+        datasets.delete_dataset(dataset)
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         wait_if_asked(request, self.get_object())

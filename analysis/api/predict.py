@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from analysis.services import predictions
 from analysis.services.runs import own_run
+from elicitation.models import Role
 from fuzzyweb.rest import Strict, validated
 
 
@@ -42,7 +43,7 @@ class Predict(views.APIView):
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Assign or decide new rows. A cell that is left out counts as missing."""
-        run = own_run(request, id)
+        run = own_run(request, id, Role.VIEWER)
         rows = validated(NewRowsSerializer, request.data)["rows"]
         return Response(
             {"predictions": predictions.described(predictions.predict_typed(run, rows))}

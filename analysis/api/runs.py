@@ -20,6 +20,7 @@ from analysis.models import Run
 from analysis.services import briefings, rankings, runs
 from analysis.services.runs import own_run
 from elicitation.services.access import get_part, get_study
+from fuzzyweb.jobs.queues import hold_up
 from fuzzyweb.rest import Strict, validated
 
 
@@ -58,9 +59,16 @@ class RunSerializer(RunSummarySerializer):
         help_text="Your own names for the clusters, one for each.",
     )
 
+    hold_up = serializers.SerializerMethodField(
+        help_text="Why it cannot start, if something is down."
+    )
+
     class Meta(RunSummarySerializer.Meta):
         read_only_fields = [*RunSummarySerializer.Meta.read_only_fields, "result"]
-        fields = [*RunSummarySerializer.Meta.fields, "names", "result"]
+        fields = [*RunSummarySerializer.Meta.fields, "names", "hold_up", "result"]
+
+    def get_hold_up(self, run: Run) -> str:
+        return hold_up(run)
 
     def update(self, run: Run, fields: dict[str, Any]) -> Run:
         if "names" in fields:
@@ -92,6 +100,9 @@ class RunDetail(generics.RetrieveUpdateDestroyAPIView):
 
     def get_object(self) -> Run:
         return own_run(self.request, self.kwargs["id"])
+
+    def perform_destroy(self, run: Run) -> None:
+        runs.delete_run(run)
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         wait_if_asked(request, get_part(request, Run.objects.only("status", "study"), kwargs["id"]))

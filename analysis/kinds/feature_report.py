@@ -54,7 +54,7 @@ def data_sentence(run: Run, *, own_units: bool = False, used: int | None = None)
     if selection := run.inputs["selection"]:
         kept = counted(len(selection["kept"]), "criterion", "criteria")
         experts = counted(selection["experts"], "expert")
-        text += f" that stand for the top {kept} of {experts}, and share their weights."
+        text += f" that stand for {kept} as ranked by {experts}, and share their weights."
     else:
         text += " weighted by the analyst." if run.params["weights"] else " of equal weight."
     if used is not None and used < data["kept"]:

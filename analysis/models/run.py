@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -65,12 +64,16 @@ class Run(Job):
 
     @property
     def share_link(self) -> str | None:
-        token = self.share_token
-        return token and settings.PUBLIC_URL + reverse("shared-report", args=[token])
+        return self.study.private_link("shared-report", self.share_token)
 
     @property
     def outdated(self) -> bool:
         """Whether the judgements or the data have changed since."""
         sources = ((self.panel_revision, self.study), (self.data_revision, self.dataset))
         changed = any(source and seen not in (None, source.revision) for seen, source in sources)
+        if self.kind == "report":
+            parts = self.study.runs.filter(pk__in=self.inputs["parts"]).defer(
+                "inputs", "result", "model"
+            )
+            changed = any(part.outdated for part in parts)
         return self.status == Status.DONE and changed

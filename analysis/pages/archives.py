@@ -6,6 +6,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from analysis.services import archive
+from elicitation.models import Role
 from elicitation.services.access import get_study
 from fuzzyweb.accounts.services import analyst
 from fuzzyweb.forms import posted, refusals_on
@@ -16,7 +17,7 @@ class ArchiveForm(forms.Form):
 
 
 def export(request: HttpRequest, id: UUID) -> FileResponse:
-    return archive.export_study(get_study(request, id))
+    return archive.export_study(get_study(request, id, Role.EDITOR))
 
 
 def upload(request: HttpRequest) -> HttpResponse:

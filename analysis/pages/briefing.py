@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 
 from analysis.services import briefings
 from analysis.services.runs import own_run
+from elicitation.models import Role
 from fuzzyweb.errors import Refusal
 
 
 def brief(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = own_run(request, id)
+    run = own_run(request, id, Role.EDITOR)
     context: dict[str, Any] = {"study": run.study, "run": run}
     try:
         context["briefing"] = briefings.briefing_of(run)

@@ -10,7 +10,7 @@ from analysis.pages.reports import report_context
 from analysis.services import rankings
 from elicitation.services.access import get_study
 from elicitation.services.experts import turnout
-from fuzzyweb.jobs.queues import unserved_queues
+from fuzzyweb.jobs.queues import hold_up
 
 
 def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -23,7 +23,7 @@ def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
         "study": study,
         "run": ranking,
         "attempt": attempt,
-        "no_worker": bool(attempt and attempt.pending and attempt.queue in unserved_queues()),
+        "hold_up": attempt and hold_up(attempt),
         "turnout": turnout(study),
         "shown": shown,
         "changed": changed,

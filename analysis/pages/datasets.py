@@ -13,9 +13,11 @@ from analysis.models.dataset import ROLES, TYPES
 from analysis.pages import histogram
 from analysis.services import columns, datasets
 from elicitation.hierarchy import Hierarchy
+from elicitation.models import Role
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.forms import FileForm, ask_first, posted, refusals_as_messages, refusals_on
+from fuzzyweb.jobs.queues import hold_up
 from fuzzyweb.text import counted
 
 COLUMNS_A_PAGE = 60
@@ -61,11 +63,15 @@ def index(request: HttpRequest, id: UUID) -> HttpResponse:
 def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     dataset = get_part(request, Dataset.objects.all(), id)
     if dataset.pending:
-        return render(request, "data/reading.html", {"study": dataset.study, "dataset": dataset})
+        return render(
+            request,
+            "data/reading.html",
+            {"study": dataset.study, "dataset": dataset, "hold_up": hold_up(dataset)},
+        )
     form = ReadingForm(request.POST if "read" in request.POST else None, dataset)
     if form.is_valid():
         with refusals_on(form):
-            datasets.read_with(dataset, form.cleaned_data)
+            datasets.read_again(dataset, form.cleaned_data)
             return redirect(dataset)
     changes, problem = _changes(request.POST), ""
     if "save" in request.POST:
@@ -119,9 +125,9 @@ def adopt(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    dataset = get_part(request, Dataset.objects.all(), id)
+    dataset = get_part(request, Dataset.objects.all(), id, Role.EDITOR)
     if request.method == "POST":
-        dataset.delete()
+        datasets.delete_dataset(dataset)
         messages.success(request, f"“{dataset}” is deleted.")
         return redirect("data", dataset.study_id)
     reports = counted(dataset.runs.count(), "report")

@@ -12,11 +12,12 @@ from analysis.kinds import KINDS
 from analysis.kinds.frames import Data
 from analysis.services import predictions
 from analysis.services.runs import own_run
+from elicitation.models import Role
 from fuzzyweb.forms import FileForm, posted, refusals_on
 
 
 def predict(request: HttpRequest, id: UUID) -> HttpResponseBase:
-    run = own_run(request, id)
+    run = own_run(request, id, Role.VIEWER)
     if not KINDS[run.kind].predict or not run.result:
         raise Http404
     data, is_file = Data(run), "upload" in request.POST

@@ -107,7 +107,9 @@ class RunForm(forms.Form):
             names = [(column["name"], column["name"]) for column in columns]
             wanted = field.required or field.style.get("outcome")
             outcomes = [c for c in columns if wanted and c["role"] == "outcome"]
-            likeliest = min(outcomes, key=lambda column: column["distinct"], default={}).get("name")
+            likeliest = min(outcomes, key=lambda column: column["distinct"], default={"name": ""})[
+                "name"
+            ]
             blank = ("", "Choose a column" if field.required else "None")
             return forms.ChoiceField(choices=[blank, *names], initial=likeliest)
         if isinstance(field, serializers.ListField) and isinstance(field.child, ColumnName):

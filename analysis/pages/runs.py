@@ -13,11 +13,12 @@ from analysis.pages.reports import report_context, view_of
 from analysis.pages.run_form import RunForm
 from analysis.services import runs
 from analysis.services.runs import own_run
+from elicitation.models import Role
 from elicitation.services.access import get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.forms import ask_first, posted, refusals_as_messages
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.jobs.queues import unserved_queues
+from fuzzyweb.jobs.queues import hold_up
 
 RUNS_A_PAGE = 25
 
@@ -34,7 +35,7 @@ def index(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
-    study = get_study(request, id)
+    study = get_study(request, id, Role.EDITOR)
     if kind not in KINDS:
         raise Http404
     dataset = request.POST.get("dataset") or request.GET.get("dataset")
@@ -64,7 +65,7 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     context: dict[str, Any] = {
         "study": run.study,
         "run": run,
-        "no_worker": run.pending and run.queue in unserved_queues(),
+        "hold_up": hold_up(run),
     }
     if run.status == Status.DONE:
         context |= report_context(run, view_of(request))
@@ -87,9 +88,9 @@ def repeat(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = own_run(request, id)
+    run = own_run(request, id, Role.EDITOR)
     if request.method == "POST":
-        run.delete()
+        runs.delete_run(run)
         messages.success(request, f"“{run}” is deleted.")
         return redirect("analyses", run.study_id)
     loss = "This report will be gone for good. The judgements and the data stay."

@@ -9,12 +9,13 @@ from django.shortcuts import redirect, render
 
 from analysis.services import columns
 from analysis.services.runs import own_run
+from elicitation.models import Role
 from fuzzyweb.forms import posted, refusals_on
 from fuzzyweb.jobs.models import Status
 
 
 def save(request: HttpRequest, id: UUID) -> HttpResponse:
-    run = own_run(request, id)
+    run = own_run(request, id, Role.EDITOR)
     if not (entries := (run.result or {}).get("memberships")):
         raise Http404
     datasets = [run.dataset] if run.dataset else run.study.datasets.filter(status=Status.DONE)

@@ -45,7 +45,7 @@
 
 #for item in report.blocks {
   if item.kind == "finding" {
-    block(width: 100%, inset: (left: 10pt, y: 3pt), stroke: (left: 2pt + accent), {
+    block(breakable: false, width: 100%, inset: (left: 10pt, y: 3pt), stroke: (left: 2pt + accent), {
       par(justify: false, text(size: 13pt, weight: "bold", item.headline))
       if item.details.len() > 0 { par(item.details.join(" ")) }
     })

@@ -18,7 +18,7 @@ from analysis.kinds.ranking import RANKING
 from analysis.kinds.ranking.stored import renumber
 from analysis.models import Dataset, Run
 from elicitation.models import Study
-from elicitation.services import rounds, transfer
+from elicitation.services import log, rounds, transfer
 from fuzzyweb.accounts.models import User
 from fuzzyweb.downloads import TYPES, file_name
 from fuzzyweb.errors import Refusal
@@ -50,6 +50,7 @@ RUN = (
 
 def export_study(study: Study) -> FileResponse:
     """Everything finished. Links are left out, since the file may be passed around."""
+    log.record(study, "Exported the study")
     datasets = list(study.datasets.exclude(cells="").order_by("created_at"))
     runs = list(study.runs.filter(status=Status.DONE).order_by("created_at"))
     manifest = {
@@ -118,7 +119,7 @@ def _restore(
         if member not in copies:
             folders.append(holder.folder)
             with archive.open(member) as source:
-                copies[member] = default_storage.save(f"{holder.folder}/{name}", File(source))
+                copies[member] = storage.save(f"{holder.folder}/{name}", File(source))
         return copies[member]
 
     datasets: dict[str, Dataset] = {}
@@ -136,7 +137,7 @@ def _restore(
     for record in manifest["runs"]:
         run = runs[record["id"]] = from_record(Run, record, RUN, study=study)
         run.status, run.ranking = Status.DONE, runs.get(record["ranking_id"])
-        if run.ranking:
+        if run.ranking and "ranking" in run.params:
             run.params["ranking"] = str(run.ranking.pk)
         run.rows = record["rows"] and copy(record["rows"], run, "rows.parquet")
         if record["dataset_id"] or "data" in run.inputs:
@@ -150,6 +151,7 @@ def _restore(
             renumber(run, item_keys, expert_ids)
         run.save()
     _follow_new_ids(study, runs)
+    log.record(study, "Imported the study")
     return study
 
 
@@ -159,7 +161,11 @@ def _follow_new_ids(study: Study, runs: dict[str, Run]) -> None:
     for run in (run for run in runs.values() if "parts" in run.inputs):
         run.inputs["parts"] = [ids[key] for key in run.inputs["parts"] if key in ids]
         run.result = {
-            "runs": [part | {"id": ids.get(part["id"])} for part in (run.result or {})["runs"]]
+            "runs": [
+                part | {"id": ids[part["id"]]}
+                for part in (run.result or {})["runs"]
+                if part["id"] in ids
+            ]
         }
         if "runs" in run.params:
             run.params["runs"] = [ids[key] for key in run.params["runs"] if key in ids]

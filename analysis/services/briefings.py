@@ -4,9 +4,8 @@ from typing import Any
 
 from django.http import Http404
 
-from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.models import Run
-from elicitation.services import rounds
+from elicitation.services import log, rounds
 from fuzzyweb.errors import Refusal
 
 
@@ -17,12 +16,17 @@ def briefing_of(run: Run) -> dict[str, Any]:
     result = run.result
     if not result["target"]:
         raise Refusal("Without an outcome, the data have no order of the criteria to show.")
-    if result["rows"] < SMALLEST_GROUP or result["selection"]["verdict"] == "no-signal":
+    if result["selection"]["verdict"] == "no-signal":
         raise Refusal(
             "The data say nothing firm about these criteria, so showing them would mislead."
         )
-    # In a smaller panel, its weights would give a colleague's away.
+    # In a smaller panel, its weights, or just their order, would give a colleague's away.
     of_panel = run.inputs["selection"]["experts"] >= rounds.ANONYMOUS_FROM
+    criteria = (
+        result["criteria"]
+        if of_panel
+        else sorted(result["criteria"], key=lambda c: (-c["data"], c["name"]))
+    )
     return {
         "source": str(run.pk),
         "after_round": run.inputs["round"],
@@ -33,7 +37,7 @@ def briefing_of(run: Run) -> dict[str, Any]:
                 key: criterion[key]
                 for key in ("name", "data", *(("panel", "standing") if of_panel else ()))
             }
-            for criterion in result["criteria"]
+            for criterion in criteria
         ],
     }
 
@@ -43,3 +47,4 @@ def set_briefing(run: Run, *, shown: bool) -> None:
         rounds.set_briefing(run.study, briefing_of(run))
     else:
         rounds.withdraw_briefing(run.study_id, str(run.pk))
+    log.record(run.study, f"{'Showed' if shown else 'Stopped showing'} “{run}” to the experts")

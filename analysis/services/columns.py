@@ -17,6 +17,7 @@ from analysis.models import Dataset
 from elicitation.hierarchy import Hierarchy
 from elicitation.models import Item
 from elicitation.outline import Node
+from elicitation.services import log
 from elicitation.services.criteria import set_items
 from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import ReadOptions, Table, describe_columns
@@ -62,6 +63,10 @@ def change_columns(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> No
         if columns == dataset.columns or unchanged.update(
             columns=columns, revision=dataset.revision + 1
         ):
+            if names := [
+                new["name"] for new, old in zip(columns, dataset.columns, strict=True) if new != old
+            ]:
+                log.record(dataset.study, f"Changed {quoted(names)} in “{dataset}”")
             return dataset.refresh_from_db()
 
 

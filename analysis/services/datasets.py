@@ -14,6 +14,7 @@ from analysis.methods.steps import ignore
 from analysis.models import Dataset
 from analysis.services.columns import first_columns
 from elicitation.models import Study
+from elicitation.services import log
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.jobs.queues import enqueue
@@ -34,12 +35,23 @@ def add_dataset(
     name = tidy(name or path.stem)[:200] or "Dataset"
     dataset = Dataset(study=study, name=name, size=file.size)
     try:
-        dataset.original = default_storage.save(f"{dataset.folder}/original", file)
+        dataset.original = storage.save(f"{dataset.folder}/original", file)
         read_with(dataset, options or {})
     except BaseException:
         storage.remove(dataset.folder)
         raise
+    log.record(study, f"Uploaded “{dataset}”")
     return dataset
+
+
+def read_again(dataset: Dataset, options: dict[str, Any]) -> None:
+    read_with(dataset, options)
+    log.record(dataset.study, f"Changed how “{dataset}” is read")
+
+
+def delete_dataset(dataset: Dataset) -> None:
+    log.record(dataset.study, f"Deleted “{dataset}”, with its reports")
+    dataset.delete()
 
 
 def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
@@ -89,5 +101,7 @@ def check_ready(dataset: Dataset) -> None:
 
 
 def rename(dataset: Dataset, name: str) -> None:
-    dataset.name = tidy(name) or dataset.name
-    dataset.save(update_fields=["name"])
+    if tidy(name) not in ("", dataset.name):
+        log.record(dataset.study, f"Renamed “{dataset}” as “{tidy(name)}”")
+        dataset.name = tidy(name)
+        dataset.save(update_fields=["name"])

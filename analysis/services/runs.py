@@ -15,9 +15,12 @@ from analysis.kinds.kind import SMALLEST_GROUP, any_small
 from analysis.kinds.study_report.parts import parts_of
 from analysis.models import Run
 from analysis.services.rankings import latest, newest_attempt
-from elicitation.models import Study
+from elicitation.models import Role, Study
 from elicitation.models.expert import new_token
+from elicitation.services import log
 from elicitation.services.access import get_part
+from fuzzyweb import rates
+from fuzzyweb.accounts.services import acting
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.jobs.queues import LONGEST_WAIT, cancel, enqueue, wait_for
@@ -27,8 +30,8 @@ from fuzzyweb.text import counted, tidy
 NAME_LENGTH = 60
 
 
-def own_run(request: HttpRequest, id: UUID) -> Run:
-    return get_part(request, Run.objects.defer("inputs", "model"), id)
+def own_run(request: HttpRequest, id: UUID, needs: Role | None = None) -> Run:
+    return get_part(request, Run.objects.defer("inputs", "model"), id, needs)
 
 
 def listed_runs(study: Study) -> QuerySet[Run]:
@@ -38,6 +41,8 @@ def listed_runs(study: Study) -> QuerySet[Run]:
 
 
 def start_run(study: Study, kind: str, params: Mapping[str, Any], title: str = "") -> Run:
+    if user := acting.get():
+        rates.spend(rates.RUNS, user.pk)
     run = draft_run(study, kind, params)
     run.title = tidy(title) or run.title
     with transaction.atomic():
@@ -45,12 +50,16 @@ def start_run(study: Study, kind: str, params: Mapping[str, Any], title: str = "
             each.created_at = timezone.now()  # a report comes after its parts
             each.save()
             enqueue(each)
+        log.record(study, f"Started “{run}”")
     return run
 
 
 def cancel_run(run: Run) -> None:
     """A study report takes its unfinished parts with it."""
-    parts = run.inputs.get("parts", []) if run.pending else []
+    if not run.pending:
+        return
+    parts = run.inputs.get("parts", [])
+    log.record(run.study, f"Cancelled “{run}”")
     for each in run, *run.study.runs.filter(pk__in=parts).only("status"):
         cancel(each)
 
@@ -58,6 +67,8 @@ def cancel_run(run: Run) -> None:
 def repeat_run(run: Run) -> Run:
     """The same again, on today's answers and data."""
     params = dict(run.params)
+    if params.get("runs"):  # a joined report, which takes the latest of each kind instead
+        params["runs"] = []
     if params.get("ranking"):
         if updating := newest_attempt(run.study):
             wait_for(updating, LONGEST_WAIT)  # or this would be out of date from the start
@@ -70,8 +81,15 @@ def repeat_run(run: Run) -> Run:
 
 
 def retitle(run: Run, title: str) -> None:
-    run.title = tidy(title)[:200] or run.title
-    run.save(update_fields=["title"])
+    if (title := tidy(title)[:200]) not in ("", run.title):
+        log.record(run.study, f"Renamed “{run}” as “{title}”")
+        run.title = title
+        run.save(update_fields=["title"])
+
+
+def delete_run(run: Run) -> None:
+    log.record(run.study, f"Deleted “{run}”")
+    run.delete()
 
 
 def rename_clusters(run: Run, names: Sequence[str]) -> None:
@@ -81,6 +99,7 @@ def rename_clusters(run: Run, names: Sequence[str]) -> None:
         raise Refusal(f"This run has {counted(len(clusters), 'cluster')} to name.", "names")
     run.names = [tidy(name) for name in names]
     run.save(update_fields=["names"])
+    log.record(run.study, f"Named the clusters of “{run}”")
 
 
 def set_shared(run: Run, *, shared: bool) -> None:
@@ -96,6 +115,7 @@ def set_shared(run: Run, *, shared: bool) -> None:
             )
     run.share_token = (run.share_token or new_token()) if shared else None
     run.save(update_fields=["share_token"])
+    log.record(run.study, f"{'Shared' if shared else 'Stopped sharing'} “{run}”")
 
 
 def perform(run: Run, progress: Progress) -> dict[str, Any]:

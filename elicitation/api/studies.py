@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from elicitation.api.fields import AlternativesField, CriteriaField, ScaleField
 from elicitation.hierarchy import Hierarchy
 from elicitation.languages import languages
-from elicitation.models import Study
+from elicitation.models import Role, Study
 from elicitation.services import exports, rounds, studies
 from elicitation.services.access import get_study, visible_studies
 from elicitation.services.experts import turnout
@@ -34,12 +34,13 @@ class StudySerializer(Strict, serializers.ModelSerializer):
     language = serializers.ChoiceField(languages(), required=False)
     open_link = serializers.CharField(read_only=True, allow_null=True)
     question_count = serializers.IntegerField(read_only=True)
+    role = serializers.ChoiceField(Role.choices, read_only=True, help_text="Your own.")
     turnout = TurnoutSerializer(read_only=True)
 
     class Meta:
         model = Study
         fields = [
-            *("id", "name", "criteria", "alternatives", *studies.DESIGN),
+            *("id", "name", "role", "criteria", "alternatives", *studies.DESIGN),
             *(
                 "round",
                 "closed",
@@ -79,7 +80,9 @@ class StudyDetail(generics.RetrieveUpdateDestroyAPIView):
     serializer_class = StudySerializer
 
     def get_object(self) -> Study:
-        return get_study(self.request, self.kwargs["id"])
+        return get_study(
+            self.request, self.kwargs["id"], Role.OWNER if self.request.method == "DELETE" else None
+        )
 
 
 class CopySerializer(Strict):

@@ -1,5 +1,18 @@
 from elicitation.models.expert import Consent, Expert, Mailing
 from elicitation.models.response import Judgement, Response, Upload
-from elicitation.models.study import Item, Study
+from elicitation.models.study import Item, Role, Study
+from elicitation.models.team import Change, Member
 
-__all__ = ["Consent", "Expert", "Item", "Judgement", "Mailing", "Response", "Study", "Upload"]
+__all__ = [
+    "Change",
+    "Consent",
+    "Expert",
+    "Item",
+    "Judgement",
+    "Mailing",
+    "Member",
+    "Response",
+    "Role",
+    "Study",
+    "Upload",
+]

@@ -2,9 +2,7 @@ import secrets
 import uuid
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
 from elicitation.limits import NAME_LENGTH
@@ -45,7 +43,7 @@ class Expert(models.Model):
     @property
     def link(self) -> str | None:
         """The private link, unless it is revoked."""
-        return self.token and settings.PUBLIC_URL + reverse("welcome", args=[self.token])
+        return self.study.private_link("welcome", self.token)
 
 
 class Consent(models.Model):

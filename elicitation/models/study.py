@@ -13,6 +13,14 @@ def default_scale() -> str:
     return "four-label"
 
 
+class Role(models.TextChoices):
+    """Each may do all that the one before it may."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+
 class Study(models.Model):
     """Holds everything, and decides who may see it."""
 
@@ -63,6 +71,8 @@ class Study(models.Model):
     open_token = models.CharField(max_length=40, null=True, unique=True)
     revision = models.PositiveIntegerField(default=0)  # rises with all that a ranking depends on
 
+    role: str = Role.OWNER  # of whoever fetched it
+
     class Meta:
         ordering = ["-created_at"]
         verbose_name_plural = "studies"
@@ -83,8 +93,18 @@ class Study(models.Model):
         return not self.closed and (self.deadline is None or timezone.now() < self.deadline)
 
     @property
+    def read_only(self) -> bool:
+        return self.role == Role.VIEWER
+
+    @property
     def open_link(self) -> str | None:
-        return self.open_token and settings.PUBLIC_URL + reverse("join", args=[self.open_token])
+        return self.private_link("join", self.open_token)
+
+    def private_link(self, page: str, token: str | None) -> str | None:
+        """A viewer is given none, since each would let them do more than look, or outlast them."""
+        if token and not self.read_only:
+            return settings.PUBLIC_URL + reverse(page, args=[token])
+        return None
 
 
 class Item(models.Model):

@@ -18,9 +18,9 @@ from fuzzyweb.forms import posted, refusals_on
 
 
 def edit(request: HttpRequest, id: UUID) -> HttpResponse:
+    study = get_study(request, id)
     if request.htmx:  # type: ignore[attr-defined]
         return render(request, "studies/_tree.html", tree_context(request.POST))
-    study = get_study(request, id)
     initial = DesignForm.initial_for(study)
     form = DesignForm(posted(request), initial=initial)
     leaving: list[dict[str, Any]] = []

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from elicitation.models import Expert
+from elicitation.models import Expert, Role
 from elicitation.services import experts, standing
 from elicitation.services.access import get_part
 from fuzzyweb.forms import ask_first, posted, refusals_on
@@ -46,7 +46,7 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def change_link(request: HttpRequest, id: UUID, *, renew: bool) -> HttpResponse:
-    expert = get_part(request, Expert.objects.all(), id)
+    expert = get_part(request, Expert.objects.all(), id, Role.EDITOR)
     if request.method == "POST":
         experts.set_link(expert, enabled=renew)
         messages.success(request, "This is the new link." if renew else "The link is revoked.")
@@ -57,7 +57,7 @@ def change_link(request: HttpRequest, id: UUID, *, renew: bool) -> HttpResponse:
 
 
 def erase(request: HttpRequest, id: UUID) -> HttpResponse:
-    expert = get_part(request, Expert.objects.all(), id)
+    expert = get_part(request, Expert.objects.all(), id, Role.EDITOR)
     if request.method == "POST":
         experts.erase_expert(expert)
         messages.success(request, "The expert is erased.")

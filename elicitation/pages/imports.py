@@ -14,7 +14,7 @@ from elicitation import wording
 from elicitation.hierarchy import Hierarchy
 from elicitation.importers import ImportOptions
 from elicitation.importers.reading import SurveyMap
-from elicitation.models import Study, Upload
+from elicitation.models import Role, Study, Upload
 from elicitation.scales import Answer
 from elicitation.services import imports
 from elicitation.services.access import get_part, get_study
@@ -46,7 +46,7 @@ class OptionsForm(forms.Form):
 
 
 def upload(request: HttpRequest, id: UUID) -> HttpResponse:
-    study = get_study(request, id)
+    study = get_study(request, id, Role.EDITOR)
     form = FileForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form, "file"):
@@ -57,7 +57,7 @@ def upload(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def preview(request: HttpRequest, id: UUID) -> HttpResponse:
-    held = get_part(request, Upload.objects.all(), id)
+    held = get_part(request, Upload.objects.all(), id, Role.EDITOR)
     study = held.study
     form = OptionsForm(request.POST)
     context: dict[str, Any] = {"study": study, "upload": held, "form": form}

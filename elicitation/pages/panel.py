@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from elicitation import roster
 from elicitation.hierarchy import Hierarchy
-from elicitation.models import Mailing, Study
+from elicitation.models import Mailing, Role, Study
 from elicitation.services import experts, exports, mail, rounds, standing, studies
 from elicitation.services.access import get_study
 from fuzzyweb.forms import ask_first, posted, refusals_as_messages, refusals_on
@@ -68,7 +68,7 @@ def send_mail(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def open_link(request: HttpRequest, id: UUID) -> HttpResponse:
     """A page to put on the workshop's screen."""
-    study = get_study(request, id)
+    study = get_study(request, id, Role.EDITOR)
     if request.method == "POST":
         studies.set_open_link(study, enabled="disable" not in request.POST)
         return redirect("open-link" if study.open_token else "panel", id)
@@ -94,7 +94,7 @@ def change_round(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def next_round(request: HttpRequest, id: UUID) -> HttpResponse:
-    study = get_study(request, id)
+    study = get_study(request, id, Role.EDITOR)
     if request.method == "POST":
         with refusals_as_messages(request):
             rounds.open_next_round(study)

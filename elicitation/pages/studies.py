@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from elicitation.models import Role
 from elicitation.pages.criteria import tree_context
 from elicitation.pages.forms import NewStudyForm, SettingsForm
 from elicitation.services import studies
@@ -17,7 +18,12 @@ from fuzzyweb.text import counted
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    mine = visible_studies(request).annotate(panel_size=Count("experts")).order_by("-created_at")
+    mine = (
+        visible_studies(request)
+        .select_related("owner")
+        .annotate(panel_size=Count("experts"))
+        .order_by("-created_at")
+    )
     return render(request, "studies/index.html", {"studies": mine})
 
 
@@ -32,7 +38,7 @@ def create(request: HttpRequest) -> HttpResponse:
 
 
 def edit_settings(request: HttpRequest, id: UUID) -> HttpResponse:
-    study = get_study(request, id)
+    study = get_study(request, id, Role.EDITOR)
     # The form writes into its instance as it validates, so it gets one of its own.
     form = SettingsForm(posted(request), instance=get_study(request, id))
     if form.is_valid():
@@ -50,7 +56,7 @@ def copy(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    study = get_study(request, id)
+    study = get_study(request, id, Role.OWNER)
     if request.method == "POST":
         study.delete()
         messages.success(request, f"“{study}” is deleted.")

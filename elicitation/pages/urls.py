@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from elicitation.pages import criteria, experts, imports, panel, studies
+from elicitation.pages import criteria, experts, imports, panel, studies, team
 from elicitation.pages.expert import compare, matrix, review, welcome
 
 study = [
     path("criteria/", criteria.edit, name="criteria"),
     path("preview/", compare.preview, name="preview"),
     path("settings/", studies.edit_settings, name="settings"),
+    path("team/", team.overview, name="team"),
     path("copy/", studies.copy, name="copy-study"),
     path("delete/", studies.delete, name="delete-study"),
     path("panel/", panel.overview, name="panel"),
@@ -34,6 +35,8 @@ urlpatterns = [
     path("experts/<uuid:id>/renew/", experts.change_link, {"renew": True}, name="renew-link"),
     path("experts/<uuid:id>/revoke/", experts.change_link, {"renew": False}, name="revoke-link"),
     path("experts/<uuid:id>/erase/", experts.erase, name="erase-expert"),
+    path("members/<uuid:id>/", team.change, name="member"),
+    path("invitation/<slug:secret>/", team.invitation, name="invitation"),
     path("e/<slug:token>/", include(expert)),
     path("join/<slug:token>/", welcome.join, name="join"),
 ]

@@ -8,9 +8,10 @@ from elicitation import outline
 from elicitation.hierarchy import Hierarchy
 from elicitation.models import Item, Judgement, Study
 from elicitation.outline import Node
+from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
 from fuzzyweb.errors import Refusal
-from fuzzyweb.text import name_key, tidy
+from fuzzyweb.text import listed, name_key, tidy
 
 
 def set_items(
@@ -43,8 +44,22 @@ def set_items(
                 ancestors[depth:] = [item]
                 kept.append(item.pk)
         study.items.exclude(pk__in=kept).update(retired=True)
-        if _shape(before) != _shape(Hierarchy.of(study)):
+        after = Hierarchy.of(study)
+        if _shape(before) != _shape(after):
             announce_change(study)
+        if (before.outline(), before.alternatives_outline()) != (
+            after.outline(),
+            after.alternatives_outline(),
+        ):
+            old, new = ({item.name for item in each.items.values()} for each in (before, after))
+            parts = [
+                f"{verb} {listed(sorted(names))}"
+                for verb, names in (("added", new - old), ("removed", old - new))
+                if names
+            ]
+            log.record(
+                study, ": ".join(filter(None, ["Changed what is compared", "; ".join(parts)]))
+            )
 
 
 def answered_items_missing_from(study: Study, nodes: Sequence[Node]) -> list[tuple[Item, int]]:

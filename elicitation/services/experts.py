@@ -12,10 +12,12 @@ from django.db.models import Count, Max, Q
 from elicitation import limits
 from elicitation.models import Expert, Response, Study
 from elicitation.models.expert import new_token
+from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
 from elicitation.signals import expert_erased
+from fuzzyweb import rates
 from fuzzyweb.errors import Refusal
-from fuzzyweb.text import name_key, tidy
+from fuzzyweb.text import counted, name_key, tidy
 
 RANKING_FIELDS = {"name", "weight", "group", "excluded"}
 
@@ -42,11 +44,14 @@ def add_experts(study: Study, people: Sequence[dict[str, Any]]) -> list[Expert]:
         for expert in experts:
             _check(expert, taken)
             taken.add(name_key(expert.name))
+        if experts:
+            log.record(study, f"Added {counted(len(experts), 'expert')}, from number {last + 1}")
         return Expert.objects.bulk_create(experts)
 
 
-def join(study: Study, name: str) -> Expert:
+def join(study: Study, name: str, address: str) -> Expert:
     """By the open link. A taken name gets a number, since a refusal would tell who is here."""
+    rates.spend(rates.JOINS, f"{study.pk} {address}")
     with editing(study):
         taken = _names(study)
         candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
@@ -61,6 +66,9 @@ def update_expert(expert: Expert, **fields: Any) -> None:
         for name in changed:
             setattr(expert, name, fields[name])
         _check(expert, _names(expert.study, but=expert))
+        if changed:
+            fields_named = log.in_words("link" if name == "token" else name for name in changed)
+            log.record(expert.study, f"Changed expert {expert.position}: {fields_named}")
         if changed & {"email", "token"}:
             expert.invited_at = None  # what was sent before no longer leads them here
             changed.add("invited_at")
@@ -77,12 +85,13 @@ def set_link(expert: Expert, *, enabled: bool) -> None:
 def erase_expert(expert: Expert) -> None:
     study = expert.study
     with editing(study):
-        counted = _has_submitted(expert)
+        had_counted = _has_submitted(expert)
         expert_erased.send(Expert, expert=expert)
+        log.record(study, f"Erased expert {expert.position}")
         expert.delete()
         study.mailings.update(notices=[])  # they may name the expert
         study.uploads.all().delete()
-        if counted:
+        if had_counted:
             announce_change(study)
 
 

@@ -17,6 +17,7 @@ from elicitation.importers.structure import implied_items
 from elicitation.models import Expert, Study, Upload
 from elicitation.outline import Node
 from elicitation.scales import Answer, Scale
+from elicitation.services import log
 from elicitation.services.changes import editing
 from elicitation.services.criteria import set_items
 from elicitation.services.experts import add_experts
@@ -79,6 +80,9 @@ def import_reading(study: Study, reading: Reading, *, preview: bool = False) -> 
         else:
             store_responses(study, hierarchy, partial, submitted=False)
             store_responses(study, hierarchy, whole)
+            log.record(
+                study, f"Imported judgements, of {len(whole) + len(partial):,} of the experts"
+            )
         return outcome
 
 

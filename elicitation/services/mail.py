@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 
 from elicitation.hierarchy import Hierarchy
 from elicitation.models import Expert, Mailing, Response, Study
+from elicitation.services import log
 from elicitation.services.changes import editing
+from fuzzyweb import rates
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import PENDING
 from fuzzyweb.jobs.queues import enqueue
 from fuzzyweb.jobs.worker import Progress
-from fuzzyweb.text import tidy
+from fuzzyweb.text import counted, tidy
 
 
 def recipients(study: Study, kind: str) -> QuerySet[Expert]:
@@ -40,8 +42,10 @@ def start_mailing(study: Study, kind: str) -> Mailing:
             raise Refusal("The study has nothing to compare yet. Add criteria first.")
         if pending := study.mailings.filter(kind=kind, status__in=PENDING).first():
             return pending  # a double click
-        if not recipients(study, kind).exists():
+        if not (count := recipients(study, kind).count()):
             raise Refusal(f"No expert with an e-mail address is due any {kind}.")
+        rates.spend(rates.EMAILS, study.owner_id, count)
+        log.record(study, f"Sent {counted(count, kind)}")
         mailing = study.mailings.create(kind=kind)
         enqueue(mailing)
         return mailing

@@ -11,6 +11,7 @@ from elicitation.hierarchy import Group, Hierarchy, Pair, PairKey
 from elicitation.models import Expert, Judgement, Response, Study
 from elicitation.questionnaire import Questionnaire
 from elicitation.scales import Answer
+from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
 from elicitation.values import read_value
 from fuzzyweb.errors import Refusal
@@ -42,6 +43,7 @@ def replace_response(expert: Expert, judgements: Sequence[Mapping[str, Any]]) ->
         if link := missing_link(answers):
             raise Refusal(f"The judgements do not connect. Compare {link} too.", "judgements")
         store_responses(study, hierarchy, {expert: answers}, whole=True)
+        log.record(study, f"Entered the answers of expert {expert.position}")
 
 
 def missing_link(answers: Answers) -> Pair | None:

@@ -9,6 +9,7 @@ from django.db.models import Count
 
 from elicitation.hierarchy import Pair
 from elicitation.models import Judgement, Study
+from elicitation.services import log
 from elicitation.services.changes import editing
 from elicitation.services.snapshot import counted_responses
 from fuzzyweb.errors import Refusal
@@ -31,6 +32,7 @@ def open_next_round(study: Study) -> None:
             raise Refusal(f"Nobody has submitted in round {study.round} yet.")
         study.round, study.closed, study.deadline = study.round + 1, False, None
         study.save(update_fields=["round", "closed", "deadline"])
+        log.record(study, f"Opened round {study.round}")
 
 
 def reopen(study: Study) -> None:
@@ -39,6 +41,7 @@ def reopen(study: Study) -> None:
         study.closed = False
         study.deadline = study.deadline if study.is_open else None
         study.save(update_fields=["closed", "deadline"])
+        log.record(study, f"Reopened round {study.round}")
 
 
 def last_spread(study: Study, pair: Pair) -> Spread | None:

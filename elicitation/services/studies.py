@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
@@ -7,6 +8,7 @@ from elicitation.models import Judgement, Study
 from elicitation.models.expert import new_token
 from elicitation.outline import Node
 from elicitation.scales import Scale
+from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
 from elicitation.services.criteria import set_items
 from fuzzyweb.accounts.models import User
@@ -24,6 +26,7 @@ def create_study(
     **settings: Any,
 ) -> Study:
     study = Study.objects.create(owner=owner, **settings)
+    log.record(study, "Made the study")
     set_items(study, criteria or [], alternatives or [])
     return study
 
@@ -40,6 +43,8 @@ def update_study(
         for name in changed:
             setattr(study, name, settings[name])
         study.save()
+        for what in _described(study, changed):
+            log.record(study, what)
         if "scale" in changed:
             _carry_labels(study, old_scale)
         if changed.intersection(RANKING_SETTINGS):
@@ -63,6 +68,15 @@ def copy_as_template(study: Study, owner: User, name: str = "") -> Study:
 def set_open_link(study: Study, *, enabled: bool) -> None:
     """Enabling always makes a new link. Those who joined keep their private ones either way."""
     update_study(study, open_token=new_token() if enabled else None)
+
+
+def _described(study: Study, changed: set[str]) -> Iterator[str]:
+    if "closed" in changed:
+        yield f"{'Closed' if study.closed else 'Reopened'} round {study.round}"
+    if "open_token" in changed:
+        yield "Made a new open link" if study.open_token else "Turned the open link off"
+    if rest := changed - {"closed", "open_token"}:
+        yield f"Changed the study’s {log.in_words(rest)}"
 
 
 def _carry_labels(study: Study, old_scale: Scale) -> None:

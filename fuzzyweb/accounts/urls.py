@@ -1,10 +1,20 @@
+from django.conf import settings
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from fuzzyweb.accounts import pages
+from fuzzyweb.accounts.forms import SignInForm
+
+sign_in = LoginView.as_view(
+    template_name="accounts/sign_in.html",
+    form_class=SignInForm,
+    extra_context={"open_sign_up": settings.OPEN_SIGN_UP},
+)
 
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-up/", pages.sign_up, name="sign-up"),
+    path("forgot/", pages.forgot, name="forgot"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("enter/<slug:secret>/", pages.enter, name="enter"),
     path("account/", pages.account, name="account"),

@@ -2,6 +2,7 @@ import uuid
 from datetime import timedelta
 from typing import ClassVar
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -15,6 +16,7 @@ class Status(models.TextChoices):
 
 
 PENDING = (Status.QUEUED, Status.RUNNING)
+SWEEPER = "sweeper"  # its pulse, beside those of the queues
 
 
 class Job(models.Model):
@@ -22,7 +24,7 @@ class Job(models.Model):
 
     # The dotted path of `perform(job, progress)`, which returns the fields to store.
     performer: ClassVar[str]
-    time_allowed: ClassVar[timedelta] = timedelta(hours=2)
+    time_allowed: ClassVar[timedelta] = settings.TIME_ALLOWED
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     status = models.CharField(max_length=9, choices=Status, default=Status.QUEUED, db_index=True)
@@ -55,7 +57,7 @@ class Job(models.Model):
 
 
 class Pulse(models.Model):
-    """When a worker of a queue was last alive."""
+    """When a worker of a queue, or the sweeper, was last alive."""
 
     queue = models.CharField(max_length=20, primary_key=True)
     seen_at = models.DateTimeField()

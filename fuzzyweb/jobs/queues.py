@@ -12,14 +12,15 @@ from fuzzyweb.jobs.models import PENDING, Job, Pulse, Status
 
 log = logging.getLogger(__name__)
 
-SILENCE = timedelta(seconds=30)  # after which a worker is taken for dead
+SILENCE: timedelta = settings.SILENCE
+QUEUES = ("rankings", "analyses", "mail")
 LONGEST_WAIT = 20
 _waiters = threading.BoundedSemaphore(settings.WEB_THREADS // 4)
 
 
 def queues() -> list[str]:
     """Each has its own worker, so that a long analysis holds up nothing else."""
-    return ["rankings", "analyses", *(["mail"] if settings.SENDS_EMAIL else [])]
+    return [queue for queue in QUEUES if queue != "mail" or settings.SENDS_EMAIL]
 
 
 def enqueue(job: Job) -> None:
@@ -63,6 +64,21 @@ def wait_for(job: Job, seconds: float) -> None:
 def unserved_queues(since: datetime | None = None) -> list[str]:
     alive = Pulse.objects.filter(seen_at__gt=since or timezone.now() - SILENCE)
     return sorted(set(queues()) - set(alive.values_list("queue", flat=True)))
+
+
+def is_alive(part: str) -> bool:
+    return Pulse.objects.filter(queue=part, seen_at__gt=timezone.now() - SILENCE).exists()
+
+
+def hold_up(job: Job) -> str:
+    """Why a queued job cannot start, if something is down. An idle worker takes one in a moment."""
+    if job.status != Status.QUEUED:
+        return ""
+    if not is_alive(job.queue):
+        return "No worker is running. This will start as soon as one is."
+    if job.due_at < timezone.now() - SILENCE / 6 and not broker_is_up():
+        return "The queue that feeds the workers is down. This will start as soon as it is back."
+    return ""
 
 
 def broker_is_up() -> bool:

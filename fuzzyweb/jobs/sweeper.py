@@ -1,14 +1,18 @@
+import logging
 from datetime import timedelta
 
 from django.apps import apps
 from django.utils import timezone
 
-from fuzzyweb.jobs.models import Job, Status
+from fuzzyweb import rates
+from fuzzyweb.jobs.models import SWEEPER, Job, Pulse, Status
 from fuzzyweb.jobs.queues import SILENCE, publish
 from fuzzyweb.signals import swept
 
+log = logging.getLogger(__name__)
+
 MOST_ATTEMPTS = 3
-REPUBLISH_AFTER = timedelta(seconds=15)
+REPUBLISH_AFTER = SILENCE / 2
 
 
 def sweep() -> None:
@@ -16,25 +20,35 @@ def sweep() -> None:
         if issubclass(model, Job):
             _recover(model)
             _republish(model)
+    rates.forget_ended()
+    Pulse.objects.update_or_create(queue=SWEEPER, defaults={"seen_at": timezone.now()})
     swept.send(None)
 
 
 def _recover(model: type[Job]) -> None:
     now = timezone.now()
     running = model._base_manager.filter(status=Status.RUNNING)
-    minutes = model.time_allowed // timedelta(minutes=1)
-    running.filter(started_at__lt=now - model.time_allowed).update(
-        status=Status.FAILED,
-        error=f"This was stopped at its limit of {minutes} minutes.",
-        finished_at=now,
-    )
     silent = running.filter(heartbeat_at__lt=now - SILENCE)
-    silent.filter(attempt__gte=MOST_ATTEMPTS).update(
-        status=Status.FAILED,
-        error=f"The worker died on each of {MOST_ATTEMPTS} attempts, perhaps for lack of memory.",
-        finished_at=now,
-    )
-    silent.update(status=Status.QUEUED, progress=0, step="", published_at=now - REPUBLISH_AFTER)
+    minutes = model.time_allowed / timedelta(minutes=1)
+    failures = {
+        f"This was stopped at its limit of {minutes:g} minutes.": running.filter(
+            started_at__lt=now - model.time_allowed
+        ),
+        f"The worker died on each of {MOST_ATTEMPTS} attempts, perhaps for lack of memory.": silent.filter(
+            attempt__gte=MOST_ATTEMPTS
+        ),
+    }
+    for error, jobs in failures.items():
+        if count := jobs.update(status=Status.FAILED, error=error, finished_at=now):
+            log.warning("Failed %d of kind %s. %s", count, model._meta.model_name, error)
+    if count := silent.update(
+        status=Status.QUEUED, progress=0, step="", published_at=now - REPUBLISH_AFTER
+    ):
+        log.warning(
+            "Queued %d of kind %s again, as their workers fell silent.",
+            count,
+            model._meta.model_name,
+        )
 
 
 def _republish(model: type[Job]) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from fuzzyweb.celery import app
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, TryLater
 from fuzzyweb.jobs.models import Job, Status
 from fuzzyweb.jobs.queues import publish
 
@@ -51,6 +51,15 @@ def work(job: Job) -> None:
     try:
         if error := _perform(job, heartbeat):
             heartbeat.finish(status=Status.FAILED, error=error)
+        seconds, ending = (timezone.now() - now).total_seconds(), heartbeat.ending
+        log.info(
+            "%s %s, attempt %d: %s after %.1f s",
+            job._meta.model_name,
+            job.pk,
+            job.attempt,
+            ending,
+            seconds,
+        )
     finally:
         heartbeat.stop()
 
@@ -64,7 +73,7 @@ def _perform(job: Job, heartbeat: "Heartbeat") -> str | None:
         pass
     except (OperationalError, InterfaceError):
         raise  # the database is away: the row stays running, so the sweeper tries it again
-    except Refusal as refusal:
+    except (Refusal, TryLater) as refusal:
         return str(refusal)
     except MemoryError:
         return "The server ran out of memory. Try fewer rows or columns."
@@ -81,7 +90,7 @@ class Heartbeat(threading.Thread):
         super().__init__(daemon=True)
         self.ours = job.row().filter(status=Status.RUNNING, attempt=job.attempt)
         self.latest: dict[str, Any] = {}
-        self.lost = False
+        self.lost, self.ending = False, "abandoned"
         self.stopping = threading.Event()
 
     def report(self, progress: float, step: str) -> None:
@@ -99,7 +108,8 @@ class Heartbeat(threading.Thread):
         connection.close()
 
     def finish(self, **fields: Any) -> None:
-        self.ours.update(**fields, step="", finished_at=timezone.now())
+        if self.ours.update(**fields, step="", finished_at=timezone.now()):
+            self.ending = fields["status"]
 
     def stop(self) -> None:
         self.stopping.set()

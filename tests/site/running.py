@@ -47,6 +47,41 @@ def own_database():
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+class OwnRedis:
+    """A Redis that a test may stop, freeze and wipe."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        until(lambda: listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def own_redis():
+    """None, unless the tests run on Redis."""
+    if "REDIS_URL" not in os.environ:
+        yield None
+        return
+    (redis := OwnRedis()).start()
+    try:
+        yield redis
+    finally:
+        redis.stop()
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Site:
     def __init__(self, home, environment=(), command="serve", program=FUZZYWEB):
         self.home, self.program, self.port = home, program, free_port()
@@ -105,6 +140,14 @@ class Site:
         with urllib.request.urlopen(request, timeout=60) as reply:
             is_json = reply.headers.get_content_type() == "application/json"
             return json.load(reply) if is_json else reply.read()
+
+    def workers(self, queue):
+        """The processes that do a queue's jobs: the children of its command."""
+        search = ["pgrep", "--pgroup", str(self.process.pid), "--full", f"worker {queue}"]
+        found = subprocess.run(search, capture_output=True, text=True).stdout.split()
+        return [
+            int(pid) for pid in found if Path(f"/proc/{pid}/stat").read_text().split()[3] in found
+        ]
 
     def health(self):
         with urllib.request.urlopen(f"{self.url}/healthz", timeout=30) as reply:

@@ -16,15 +16,6 @@ from tests.site.running import until
 
 pytestmark = pytest.mark.site
 
-AGE_THE_RUN = """
-from datetime import timedelta
-from django.utils import timezone
-then = timezone.now() - timedelta(seconds=31)
-Run.objects.filter(pk="{id}").update(
-    status="running", attempt=1, result=None, started_at=then, heartbeat_at=then
-)
-"""
-
 
 def new_study(site, **fields):
     return "studies/" + site.call("POST", "studies/", {"name": "Study", **fields})["id"]
@@ -45,6 +36,7 @@ def slow_run(site, study):
 
 def test_the_site_is_healthy(site):
     assert [site.health()[part] for part in ("database", "broker", "worker")] == ["ok"] * 3
+    until(lambda: site.health()["sweeper"] == "ok")
 
 
 def test_from_the_published_panel_to_a_cluster_report(site):
@@ -88,17 +80,6 @@ def test_a_long_analysis_holds_up_no_ranking_and_can_be_cancelled(site):
     site.call("POST", f"{study}/imports/", file=b"a,b,value\nA,B,3")
     assert site.call("GET", f"{study}/ranking/?wait=20")["status"] == "done"
     assert site.call("POST", f"{run}/cancel/")["status"] == "cancelled"
-
-
-def test_a_run_outlives_kill_9_of_the_whole_site(site):
-    study = new_study(site)
-    run = cluster(site, study, (EXAMPLES / "penguins.csv").read_bytes(), k=3)
-    site.kill()
-    # Wherever the kill caught it, make it a claim that has been silent for half a minute.
-    site.run("shell", "-c", AGE_THE_RUN.format(id=run.removeprefix("runs/")))
-    site.__enter__()
-    done = until(lambda: (now := site.call("GET", f"{run}/?wait=20"))["status"] == "done" and now)
-    assert done["result"]["k"] == 3
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import kendalltau
+from scipy.stats import kendalltau, rankdata
 
 from analysis import cells
 from analysis.kinds.agreement.firmness import firmness
@@ -19,12 +19,13 @@ from analysis.methods.blas import one_blas_thread
 from analysis.methods.cases import Cases
 from analysis.methods.features import features_and_values
 from analysis.models import Run
-from elicitation.ahp import ranks
+from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.text import counted
 
 Entry = dict[str, Any]
 
-MOST_ROWS = 3_000
+FEWEST_ROWS, MOST_ROWS = 20, 3_000
 COMPARED_PAIRWISE = 30  # criteria, for their redundancy
 INNER_FOLDS = 3
 STRONG = 0.25  # of the best criterion's importance
@@ -41,6 +42,10 @@ def compute(run: Run, progress: Progress) -> Outcome:
         if len(index) <= MOST_ROWS
         else index.to_series().sample(MOST_ROWS, random_state=params["seed"]).index.sort_values()
     )
+    if len(rows) < FEWEST_ROWS:
+        raise Refusal(
+            f"A panel cannot be tested on {counted(len(rows), 'row')}. It takes {FEWEST_ROWS}."
+        )
     columns = [criterion["columns"] for criterion in criteria]
     frame = _load(data, [name for names in columns for name in names], rows)
     groups = [list(map(frame.columns.get_loc, names)) for names in columns]
@@ -49,6 +54,8 @@ def compute(run: Run, progress: Progress) -> Outcome:
     result |= {
         "target": run.inputs.get("target"),
         "rows": len(rows),
+        "without_column": run.inputs["selection"]["without_column"],
+        "experts_count": run.inputs["selection"]["experts"],
         "kendall_tau": None,
         "kendall_p": None,
         "uncovered": [],
@@ -106,7 +113,9 @@ def compute(run: Run, progress: Progress) -> Outcome:
             "folds": int(folds.max()) + 1
         }
     result["selection"] = (
-        found | selection.judged(found, None if target is None else cases.k) | {"k": clusters.k}
+        found
+        | selection.judged(found, None if target is None else cases.k, len(rows))
+        | {"k": clusters.k}
     )
     result["redundancy"] = plain(importance.redundancy(cases, groups[:COMPARED_PAIRWISE]))
     result["firmness"], by_row = firmness(
@@ -147,7 +156,7 @@ def _against_data(
         np.maximum(measures[measure], 0),
     )
     shares = positive / (positive.sum() or 1)
-    standings = importance.standings(ranks(panel), measures[measure], errors)
+    standings = importance.standings(rankdata(-panel.round(9)), measures[measure], errors)
     tau, p = plain(np.array(kendalltau(panel.round(12), shares)))
     return {
         "kendall_tau": tau,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from analysis import kinds
 from analysis.kinds.feature_report import feature_blocks
@@ -24,15 +25,17 @@ def report(run: Run, view: View) -> list[Block]:
         if part.kind == "ranking":
             chapters += sections(part, view)
             continue
-        if selected:
-            chapters.append(("Selection", list(feature_blocks(selected))))
-            selected = None
-        chapters.append((part.title, [block for block in blocks if not isinstance(block, Method)]))
+        if part is selected:
+            chapters.append(("Selection", list(feature_blocks(part))))
+        own = [block for block in blocks if not isinstance(block, Method)]
+        if selected and part.inputs.get("selection") == selected.inputs["selection"]:
+            own = list(takewhile(lambda block: block != Heading("Columns and criteria"), own))
+        chapters.append((part.title, own))
     findings = [blocks[0] for blocks in reports if isinstance(blocks[0], Finding)]
-    gone = len((run.result or {})["runs"]) - len(parts)
+    gone = len(run.inputs["parts"]) - len(parts)
     return [
         _summary(findings, parts),
-        *[Text(f"Deleted since, and so left out: {counted(gone, 'run')}.")] * bool(gone),
+        *[Text(f"Left out, as deleted or unfinished: {counted(gone, 'run')}.")] * bool(gone),
         *(
             block
             for number, chapter in enumerate(chapters, 1)

@@ -4,6 +4,7 @@ import time
 from copy import deepcopy
 from typing import Any
 
+from django.db.models import Q
 from rest_framework import serializers
 
 from analysis import kinds
@@ -76,13 +77,13 @@ def freeze_report(run: Run) -> None:
     chosen = list(usable.filter(pk__in=run.params["runs"]))
     if len(chosen) < len(set(run.params["runs"])):
         raise Refusal("This study has no such finished run that can be joined.", "runs")
-    chosen = chosen or list(filter(None, (usable.filter(kind=kind).first() for kind in ORDER[1:])))
-    rankings = {part.pk for part in chosen if part.kind == "ranking"}
-    rankings = rankings or {part.ranking_id for part in chosen if part.ranking_id}
+    if not chosen:
+        newest = usable.exclude(ranking=None).values_list("ranking", flat=True).first()
+        alike = usable.filter(Q(ranking=None) | Q(ranking=newest))
+        chosen = list(filter(None, (alike.filter(kind=kind).first() for kind in ORDER[1:])))
+    rankings = {part.pk if part.kind == "ranking" else part.ranking_id for part in chosen} - {None}
     if len(rankings) > 1:
-        raise Refusal(
-            "These come from several rankings. Choose the one that the report should show.", "runs"
-        )
+        raise Refusal("These rest on different rankings. Run the older ones again first.", "runs")
     ranking = usable.filter(
         kind="ranking", **({"pk__in": rankings} if rankings else {"standard": True})
     ).first()
@@ -109,7 +110,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
         for part in parts.exclude(status=Status.DONE)
     ]
     listed: list[dict[str, Any]] = [
-        {"id": str(part.pk), "kind": part.kind} for part in parts_of(run)
+        {"id": str(part.pk), "kind": part.kind, "title": part.title} for part in parts_of(run)
     ]
     return Outcome({"runs": listed}, failed)
 

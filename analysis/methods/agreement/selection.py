@@ -14,12 +14,14 @@ from analysis.methods.agreement.importance import Groups
 from analysis.methods.cases import Cases
 from analysis.methods.classifiers.base import Classifier
 from analysis.methods.classifiers.evaluation import CHANCE, Evaluation
+from analysis.methods.clustering.evidence import WEAK
 
 Scores = dict[str, float]
 # For each fold, or one for all: each criterion's weight, which is 0 if it is left out.
 Scorer = Callable[[Sequence[np.ndarray]], Scores]
 
 MOST_SIZES = 10
+TIE_BREAKS = 5
 EVERY_ORDER_UP_TO = 5  # criteria
 
 
@@ -104,10 +106,13 @@ def curves(
             found.append(known[key])
         return {name: np.array([each[name] for each in found]) for name in found[0]}
 
-    done, own, orders, chance = 0.0, [np.arange(count)], _random_orders(count, seed), []
-    lines = {"panel": curve(own), "weighted": curve(own, weights)} | (
-        {"data": curve(data_orders)} if data_orders else {}
-    )
+    def panels(worth: np.ndarray | float) -> dict[str, np.ndarray]:
+        own = [curve([order], worth) for order in _panels_orders(weights, seed)]
+        return {name: np.mean([each[name] for each in own], axis=0) for name in own[0]}
+
+    done, orders, chance = 0.0, _random_orders(count, seed), []
+    lines = {"panel": panels(1.0), "weighted": panels(weights)}
+    lines |= {"data": curve(data_orders)} if data_orders else {}
     for order in orders:
         chance.append(curve([order]))
         done = len(chance) / len(orders)
@@ -131,7 +136,7 @@ def curves(
     }
 
 
-def judged(found: dict[str, Any], classes: int | None) -> dict[str, Any]:
+def judged(found: dict[str, Any], classes: int | None, rows: int) -> dict[str, Any]:
     """The verdict on the panel's order, and the fewest criteria that do about as well as its best cut."""
     score = "balanced_accuracy" if classes else "gap"
     panel, (as_well, as_badly) = np.array(found["panel"][score]), found["chance"][score]
@@ -143,7 +148,7 @@ def judged(found: dict[str, Any], classes: int | None) -> dict[str, Any]:
             for line in lines
         )
     else:
-        signal = max(panel.max(), max(found["random"][score][2])) > 0.04
+        signal = max(panel.max(), max(found["random"][score][2])) > WEAK + 0.7 / rows**0.5
     verdict = "better" if as_well <= CHANCE else "worse" if as_badly <= CHANCE else "chance"
     if 1 / found["orders"] > CHANCE:
         verdict = "too-few"
@@ -154,6 +159,15 @@ def judged(found: dict[str, Any], classes: int | None) -> dict[str, Any]:
         "p": as_well,
         "recommended": recommended if signal else None,
     }
+
+
+def _panels_orders(weights: np.ndarray, seed: int) -> list[np.ndarray]:
+    """Its own. Ties are broken several ways and back, or the order of the list would count as its choice."""
+    weights = weights.round(9)
+    if len(set(weights)) == len(weights):
+        return [np.arange(len(weights))]
+    turns = np.random.default_rng(seed).random((TIE_BREAKS, len(weights)))
+    return [np.lexsort((sign * turn, -weights)) for turn in turns for sign in (1, -1)]
 
 
 def _random_orders(count: int, seed: int) -> list[np.ndarray]:

@@ -13,6 +13,7 @@ from elicitation.pages.expert.visit import by_link, public
 from elicitation.questionnaire import Questionnaire
 from elicitation.services import answers, experts, rounds
 from fuzzyweb.forms import posted, refusals_on
+from fuzzyweb.rates import address_of
 
 COOKIE = "fuzzyweb-expert"
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -54,7 +55,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         form = StartForm(posted(request), asks_name=True, asks_consent=bool(study.consent))
         if form.is_valid():
             with refusals_on(form):
-                expert = experts.join(study, form.cleaned_data["name"])
+                expert = experts.join(study, form.cleaned_data["name"], address_of(request))
                 answers.start(expert, consent=study.consent)
                 reply = redirect("resume", expert.token)
                 reply.set_cookie(

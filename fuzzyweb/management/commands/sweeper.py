@@ -4,13 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, connection
 
+from fuzzyweb.jobs.queues import SILENCE
 from fuzzyweb.jobs.sweeper import sweep
 
 log = logging.getLogger(__name__)
 
-PASS_SECONDS = 5
+PASS_SECONDS = SILENCE.total_seconds() / 6
 
 
 class Command(BaseCommand):
@@ -22,7 +23,7 @@ class Command(BaseCommand):
             while True:
                 try:
                     sweep()
-                except DatabaseError as error:
+                except (DatabaseError, InterfaceError) as error:
                     log.warning("The sweeper could not reach the database: %s", error)
                     connection.close()
                 time.sleep(PASS_SECONDS)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
+from gunicorn import glogging
 from gunicorn.app.base import BaseApplication
 
 from fuzzyweb.signals import process_started
@@ -34,9 +35,18 @@ class Command(BaseCommand):
             preload_app=True,
             graceful_timeout=3,
             loglevel="warning",
+            logger_class=Logger,
             control_socket_disable=True,
             post_worker_init=_announce,
         ).run()
+
+
+class Logger(glogging.Logger):
+    """Gunicorn's own errors quote the address that was asked for."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers, self.error_log.propagate = [], True
 
 
 class Server(BaseApplication):

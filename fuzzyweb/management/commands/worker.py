@@ -1,11 +1,13 @@
 import logging
 import os
+import resource
 import threading
 import time
 from argparse import ArgumentParser
 from typing import Any
 
 from celery.signals import worker_process_init
+from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import DatabaseError, connection
 from django.utils import timezone
@@ -13,19 +15,19 @@ from threadpoolctl import threadpool_limits
 
 from fuzzyweb.celery import app
 from fuzzyweb.jobs.models import Pulse
-from fuzzyweb.jobs.queues import queues
+from fuzzyweb.jobs.queues import QUEUES, SILENCE
 from fuzzyweb.signals import process_started
 
 log = logging.getLogger(__name__)
 
-PULSE_SECONDS = 10
+PULSE_SECONDS = SILENCE.total_seconds() / 3
 
 
 class Command(BaseCommand):
     help = "Run the Celery worker of one queue."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("queue", choices=queues())
+        parser.add_argument("queue", choices=QUEUES)
         parser.add_argument("--processes", type=int, help="default: 2 for analyses, else 1")
 
     def handle(self, *args: Any, queue: str, processes: int | None, **options: Any) -> None:
@@ -33,6 +35,10 @@ class Command(BaseCommand):
             os.nice(10)  # pages come first
 
         def after_fork(**details: Any) -> None:
+            if (
+                settings.WORKER_BYTES
+            ):  # a run then fails by itself, before the system kills something
+                resource.setrlimit(resource.RLIMIT_DATA, (settings.WORKER_BYTES,) * 2)
             threadpool_limits(1, "blas")  # the kernels bring their own threads
             threading.Thread(target=_pulse, args=[queue], daemon=True).start()
             threading.Thread(

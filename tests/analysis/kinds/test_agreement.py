@@ -172,6 +172,7 @@ def test_the_experts_see_the_findings_in_the_next_round_only(api, pages, panel, 
     page = Visitor(expert).text
     assert "helped to predict ill in 100 cases" in page
     assert ("The data place it higher." in page) == (experts == 3)  # or it would show one's answers
+    assert ("The data a " in page) == (experts == 1)  # not even in its order
     api.delete(f"/api/v1/datasets/{study.data}/")
     assert "What the data say" not in Visitor(expert).text
 
@@ -208,7 +209,7 @@ def test_one_button_runs_the_chain_and_joins_it_in_order(api, pages, client, pan
     moved = api.get(f"/api/v1/studies/{copy}/runs/").json()["results"][0]["id"]
     assert len(api.get(f"/api/v1/runs/{moved}/report/").json()) == len(blocks)
     study.runs.get(kind="clustering").delete()
-    assert "Deleted since, and so left out: 1 run." in text_of(pages.get(report))
+    assert "Left out, as deleted or unfinished: 1 run." in text_of(pages.get(report))
 
 
 def test_cancelling_the_chain_cancels_its_parts(api, panel):
@@ -235,3 +236,22 @@ def test_chosen_runs_are_joined_with_the_ranking_that_they_used(api, refusal, st
             reducts["id"],
         ]
     assert "no such finished run" in refusal("report", runs=[clusters["id"]])["runs"][0]
+
+
+def test_a_panel_with_no_preference_gets_no_credit_for_the_order_of_the_list(api, panel):
+    study = panel("abcdefg")
+    respond_flat(study, "P0", [1] * 21)
+    drain()
+    assert check(api, study, measure="information")["result"]["selection"]["verdict"] == "chance"
+
+
+def test_runs_on_different_rankings_are_not_joined(api, panel):
+    study = panel("abcdefg")
+    old = run(api, study, "clustering", dataset=study.data, k=2, ranking=study.ranking.pk)
+    joined = run(api, study, "report")
+    respond_flat(study, "P0", [2] * 21)
+    params = {"runs": [old["id"], ranking_of(study).pk]}
+    assert "different rankings" in str(
+        api.post(f"/api/v1/studies/{study.pk}/runs/", {"kind": "report", "params": params}).json()
+    )
+    assert api.get(f"/api/v1/runs/{joined['id']}/").json()["outdated"]

@@ -40,7 +40,7 @@ def _method(run: Run) -> Method:
         ]
     text.append(
         f"Clusters are by fuzzy c-means, with k = {found['k']}. The panel’s order was set against "
-        f"{found['orders']} orders taken at random, by the mean of its curve. The recommended cut is the "
+        f"{found['orders']} other orders, by the mean of its curve. The recommended cut is the "
         "fewest criteria that come within a standard error of its best, or without an outcome, within 0.01."
     )
     return Method(

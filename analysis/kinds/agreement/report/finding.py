@@ -1,5 +1,6 @@
 from typing import Any
 
+from analysis.methods.agreement.selection import EVERY_ORDER_UP_TO
 from analysis.methods.classifiers.evaluation import CHANCE
 from analysis.reports.blocks import Finding
 from fuzzyweb.text import counted, listed, share_text
@@ -10,6 +11,7 @@ UNRELATED = 0.05  # an ARI
 HEADLINES = {
     "better": "The data bear the panel out: its order of the criteria {does} better than chance.",
     "chance": "The panel does no better than chance: many random orders of the criteria {do} as well.",
+    "alike": "The panel ranks the criteria much as the data do, though other orders {do} nearly as well.",
     "worse": "The data go against the panel: its order of the criteria {does} worse than chance.",
     "too-few": "With so few criteria, no order of them can be shown to beat chance.",
     "no-signal": "These criteria {do} no better than chance in any order, so the panel cannot be judged.",
@@ -23,20 +25,32 @@ def finding(result: Result) -> Finding:
         if target
         else ("finds groups", "find groups")
     )
-    details = []
-    if found["verdict"] != "no-signal":
-        details += [f"Of {found['orders']} random orders, {found['p']:.0%} do as well."] * (
-            found["verdict"] != "too-few"
+    details, verdict = [], found["verdict"]
+    if verdict != "no-signal":
+        orders = (
+            f"{found['orders']} random"
+            if len(result["criteria"]) > EVERY_ORDER_UP_TO
+            else f"all {found['orders']}"
         )
+        details += [f"Of {orders} orders, {found['p']:.0%} do as well."] * (verdict != "too-few")
         details += [*_standings(result), _cut(result), *_clusters(result)]
+    if verdict == "chance" and (result["kendall_tau"] or 0) > 0 and result["kendall_p"] < CHANCE:
+        verdict = "alike"
+    if left_out := result["without_column"]:
+        details.append(f"Not tested, for lack of a column: {listed(left_out, 5)}.")
     if uncovered := [entry["column"] for entry in result["uncovered"]]:
         details.append(f"No criterion covers {listed(uncovered, 5)}, which the data find strong.")
     firm = share_text(result["firmness"]["firm"])
-    details.append(f"Through the experts’ disagreement, {firm} of the rows keep their cluster.")
+    doubt = (
+        "the experts’ disagreement"
+        if result["experts_count"] > 1
+        else "the fuzziness of the answers"
+    )
+    details.append(f"Through {doubt}, {firm} of the rows keep their cluster.")
     return Finding(
-        HEADLINES[found["verdict"]].format(does=does, do=do),
+        HEADLINES[verdict].format(does=does, do=do),
         details,
-        weak=found["verdict"] != "better",
+        weak=verdict not in ("better", "alike"),
     )
 
 
@@ -48,7 +62,8 @@ def _standings(result: Result) -> list[str]:
         for standing, verb in (("overrated", "overrates"), ("overlooked", "overlooks"))
     }
     faults = ", and ".join(f"{verb} {listed(names, 4)}" for verb, names in sides.items() if names)
-    tau = f"Kendall’s τ between the weights and the data’s importances is {result['kendall_tau']:.2f}."
+    figures = f"{result['kendall_tau']:.2f} (p = {max(result['kendall_p'], 0.001):.2g})"
+    tau = f"Kendall’s τ between the weights and the data’s importances is {figures}."
     return [tau.replace("-", "−"), *[f"The panel {faults}."] * bool(faults)]
 
 
