@@ -16,7 +16,7 @@ import pyarrow.csv
 
 from fuzzyweb.errors import Refusal
 
-from .limits import check_grid
+from .limits import MAX_ROWS, SPARE_ROWS, check_grid, check_rows
 from .progress import Progress, reported, stage
 from .shapes import PADDING, ReadOptions, Sheet, grid
 
@@ -35,7 +35,8 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> She
     if text.isascii() and not encoding.lower().startswith("utf"):
         encoding = "utf-8"  # any would do, and this is the name that people know
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    text = text.rstrip("\n\0\x1a").removeprefix("\ufeff")
+    text = text.replace("\0", "")  # which PostgreSQL cannot store
+    text = text.rstrip("\n\x1a").removeprefix("\ufeff")
     if not text.strip(PADDING):
         raise Refusal("The file is empty.", "file")
     if MARKUP.match(text):
@@ -46,6 +47,8 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> She
         text = text[hint.end() :]
     delimiter = options.delimiter or (hint[1] if hint else _sniff(text))
     progress(0.2)
+    if text.count("\n") > MAX_ROWS:
+        check_rows(_least_rows(text, delimiter), SPARE_ROWS)
     text = _with_sound_quotes(text, delimiter, stage(progress, 0.25, 0.35))
     try:
         width = _usual_width(text, delimiter)
@@ -86,9 +89,24 @@ def _sniff(text: str) -> str:
     if len(text) > len(sample):
         sample = sample.rpartition("\n")[0] or sample
     # Quoted text says nothing about the separator, and may be full of commas.
-    sample = re.sub(QUOTED, "x", sample).replace("\0", "")
+    sample = re.sub(QUOTED, "x", sample)
     dialect = clevercsv.Sniffer().detect(sample, delimiters=DELIMITERS)
     return (dialect and dialect.delimiter) or ","
+
+
+def _least_rows(text: str, delimiter: str) -> int:
+    """Line breaks outside quotes, counted for as long as every other mark opens a cell."""
+    rows = marks_before = 0
+    openers = list(f'{delimiter}\n"'.encode())
+    for start in range(0, len(text), BLOCK):
+        with_previous = (text[start - 1] if start else "\n") + text[start : start + BLOCK]
+        block = np.frombuffer(with_previous.encode(errors="replace"), np.uint8)
+        marks, breaks = (np.flatnonzero(block[1:] == ord(sign)) for sign in '"\n')
+        if not np.isin(block[marks[marks_before % 2 :: 2]], openers).all():
+            break  # such as the inches of 5" disk
+        rows += int(np.count_nonzero((marks_before + marks.searchsorted(breaks)) % 2 == 0))
+        marks_before += len(marks)
+    return rows
 
 
 def _with_sound_quotes(text: str, delimiter: str, progress: Progress) -> str:

@@ -75,7 +75,7 @@ class Workbook:
 def _text(cell: object, decimal: str) -> str:
     match cell:
         case str():
-            return unicodedata.normalize("NFC", cell)
+            return unicodedata.normalize("NFC", cell.replace("\0", ""))
         case float():
             return repr(cell).removesuffix(".0").replace(".", decimal)
         case bool():

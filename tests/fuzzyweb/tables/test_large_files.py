@@ -74,3 +74,14 @@ def test_a_far_cell_is_seen_wherever_a_block_cuts_its_tag(monkeypatch, block):
     monkeypatch.setattr(workbooks, "calamine", None)  # it must not get that far
     with pytest.raises(Refusal, match="100,000 rows by 702 columns"):
         read_table(workbook(data={"A1": "a", "ZZ100000": 1}))
+
+
+def test_quoted_rows_are_counted_before_their_quotes_are_checked(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 60)
+    monkeypatch.setattr(delimited, "MAX_ROWS", 60)
+    tall = b'1,"a' + b'\n""b""' * 9 + b'"\n'
+    assert len(read_table(b"n,word\n" + tall * 60).cells) == 60
+    assert len(read_table(b'n,word\n1,5" disk\n' + tall * 59).cells) == 60
+    monkeypatch.setattr(delimited, "_with_sound_quotes", None)
+    with pytest.raises(Refusal, match="limit of 60 rows"):
+        read_table(tall * 170)

@@ -3,7 +3,7 @@ import pytest
 from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import MAX_COLUMNS, ReadOptions, limits, read_sheets, read_table
 
-from .files import table
+from .files import table, workbook
 
 PLAIN = "name,size\nAnn,1\nBo,2\n"
 
@@ -109,3 +109,11 @@ def test_a_file_may_reach_a_limit_but_not_pass_it(monkeypatch, limit, value):
     table(PLAIN)
     with pytest.raises(Refusal, match="limit"):
         table(PLAIN + "Cy,3\n")
+
+
+def test_a_nul_inside_a_cell_is_dropped():
+    rows = [["na\0me", "n"], *[["fe\0male", "1"]] * 20]
+    text = "\n".join(map(",".join, rows)).encode()
+    for data in text, workbook(data=rows):
+        cells = read_table(data, ReadOptions(encoding="utf-8")).cells
+        assert set(cells["name"]) == {"female"}
