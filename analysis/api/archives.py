@@ -11,6 +11,7 @@ from elicitation.api.studies import StudySerializer
 from elicitation.services.access import get_study
 from fuzzyweb.accounts.services import analyst
 from fuzzyweb.rest import Strict, file_reply, validated
+from fuzzyweb.uploads import least_file_size
 
 
 class ArchiveSerializer(Strict):
@@ -30,6 +31,7 @@ class Import(views.APIView):
     @extend_schema(request=ArchiveSerializer, responses={201: StudySerializer})
     def post(self, request: Request) -> Response:
         """Make a study from an exported file."""
+        archive.check_size(least_file_size(request))
         file = validated(ArchiveSerializer, request.data)["file"]
         study = archive.import_study(analyst(request), file)
         return Response(StudySerializer(study).data, status=201)

@@ -15,6 +15,8 @@ from analysis.models.dataset import ROLES, TYPES
 from analysis.services import columns, datasets
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.rest import Number, Strict, validated
+from fuzzyweb.tables.limits import check_bytes
+from fuzzyweb.uploads import least_file_size
 
 UNSET: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -122,6 +124,7 @@ class DatasetList(generics.ListAPIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Upload a CSV file or workbook. Up to 20 MB it is read at once; beyond, by the worker."""
         study = get_study(request, id)
+        check_bytes(least_file_size(request), "The file is")
         options = validated(UploadSerializer, request.data)
         dataset = datasets.add_dataset(study, options.pop("file"), options.pop("name", ""), options)
         status = 202 if dataset.pending else 201

@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+import zlib
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -29,6 +30,12 @@ FORMAT = 1
 MANIFEST = "study.json"
 MANIFEST_BYTES = 500 * 10**6
 UNPACKED_BYTES = 5 * 10**9
+# What a damaged archive raises: in unpacking, in its JSON, and in storing its records.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+    *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError),
+    *(ValidationError, DatabaseError),
+)
 JOB = ("status", "progress", "notices", "created_at", "finished_at")
 DATASET = (
     *JOB,
@@ -83,24 +90,20 @@ def import_study(owner: User, file: IO[bytes]) -> Study:
     except BaseException as error:
         for folder in folders:
             storage.remove(folder)
-        damage = (
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            ValidationError,
-            DatabaseError,
-        )
-        if isinstance(error, (zipfile.BadZipFile, *damage)) and not isinstance(error, Refusal):
+        if isinstance(error, DAMAGE) and not isinstance(error, Refusal):
             problem = "This is not a study exported from fuzzyweb, or it is damaged."
             raise Refusal(problem, "file") from error
         raise
 
 
+def check_size(unpacked: int, manifest: int = 0) -> None:
+    if unpacked > UNPACKED_BYTES or manifest > MANIFEST_BYTES:
+        raise Refusal("The archive unpacks to over 5 GB, or its study.json to over 500 MB.", "file")
+
+
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > UNPACKED_BYTES or archive.getinfo(MANIFEST).file_size > MANIFEST_BYTES:
-        raise Refusal("The archive unpacks to over 5 GB, or its study.json to over 500 MB.", "file")
+    check_size(unpacked, archive.getinfo(MANIFEST).file_size)
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["format"] > FORMAT:
         raise Refusal("This file is from a later release of fuzzyweb. Upgrade to open it.", "file")

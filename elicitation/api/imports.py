@@ -9,6 +9,7 @@ from elicitation.importers import ImportOptions
 from elicitation.services import imports
 from elicitation.services.access import get_study
 from fuzzyweb.rest import Strict, validated
+from fuzzyweb.uploads import least_file_size
 
 
 class ImportSerializer(Strict):
@@ -58,6 +59,7 @@ class Imports(views.APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Import judgements from a CSV file or workbook. Makes the criteria if there are none."""
         study = get_study(request, id)
+        imports.check_size(least_file_size(request))
         options = validated(ImportSerializer, request.data)
         upload, preview = imports.upload_of(study, options.pop("file")), options.pop("preview")
         reading = imports.read(upload, ImportOptions(**options))

@@ -40,11 +40,15 @@ class Outcome:
     notices: list[str] = field(default_factory=list)
 
 
-def upload_of(study: Study, file: UploadedFile) -> Upload:
-    if (file.size or 0) > limits.IMPORT_BYTES:
+def check_size(size: int) -> None:
+    if size > limits.IMPORT_BYTES:
         raise Refusal(
             f"A file of judgements may be at most {limits.IMPORT_BYTES >> 20} MB.", "file"
         )
+
+
+def upload_of(study: Study, file: UploadedFile) -> Upload:
+    check_size(file.size or 0)
     return Upload(study=study, name=(file.name or "")[:255], content=file.read())
 
 
