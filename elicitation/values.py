@@ -85,8 +85,12 @@ def _number(top: str, bottom: str | None) -> float:
 
 
 def _labelled(text: str, scale: Scale) -> Answer | None:
-    if text.startswith("1/") and (answer := _labelled(text[2:].strip(), scale)):
+    if text.startswith("1/") and (answer := _level(text[2:].strip(), scale)):
         return answer.flipped()
+    return _level(text, scale)
+
+
+def _level(text: str, scale: Scale) -> Answer | None:
     spellings = [(name_key(text), name_key)]
     if not any(character.isdigit() for character in text):
         spellings += [(loose_key(text), loose_key), (loose_key(text), _initials)]

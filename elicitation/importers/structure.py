@@ -18,7 +18,7 @@ def implied_items(reading: Reading) -> tuple[list[Node], list[Node]]:
     strict = any(loose_key(a) == loose_key(b) for a, b, _ in subjects)
     key_of = name_key if strict else loose_key
     for a, b, under in subjects:
-        for name in filter(None, (under, a, b)):
+        for name in (under, a, b) if under else (a, b):
             nodes.setdefault(key_of(name), Node(name))
         for name in (a, b) if under else ():
             unders.setdefault(key_of(name), {})[key_of(under)] = None
