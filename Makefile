@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install lock messages
+.PHONY: demo test fuzz lint install lock messages
 
 demo: install
 	$(BIN)/fuzzyweb demo $(if $(PORT),--port $(PORT))
@@ -9,6 +9,16 @@ demo: install
 test: install
 	@$(BIN)/python -m tests.chromium
 	$(BIN)/pytest $(ARGS)
+
+# On SQLite, or on the server that DATABASE_URL names. ARGS="--seed 2" tries other cases.
+fuzz: install .venv-fuzz/installed
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-fuzz/compiled .venv-fuzz/bin/python -m tests.schema.fuzz \
+		$(CURDIR)/$(BIN)/fuzzyweb $(ARGS)
+
+.venv-fuzz/installed: Makefile
+	$(PYTHON) -m venv .venv-fuzz
+	.venv-fuzz/bin/pip install --quiet schemathesis==4.32.5 hypothesis==6.179.0 'psycopg[binary]'
+	touch $@
 
 lint: install
 	$(BIN)/ruff check .
