@@ -34,7 +34,8 @@ class Items:
         self.conditions: dict[tuple[int, int], Condition] = {}
         if len(self.places) * codes.shape[1] > MOST_CELLS:
             problem = (
-                f"The columns have {len(self.places):,} values between them, too many for rules."
+                f"The columns have {len(self.places):,} values between them, too many for rules: "
+                f"the limit is {MOST_CELLS:,} values × rows."
             )
             raise Refusal(
                 f"{problem} Cut the numbers into intervals, or use fewer columns.", "columns"
