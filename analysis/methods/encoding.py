@@ -89,16 +89,19 @@ class Encoder(TransformerMixin, BaseEstimator):
             raise Refusal("No chosen column varies, so the rows cannot be told apart.", "columns")
         return self._lay_out(blocks, unused)
 
-    def transform(self, X: Any, *, on_step: OnStep = ignore) -> np.ndarray:
-        check_is_fitted(self)
-        frame = as_frame(X)
-        if len(frame) * self.width_ > MAX_CELLS:
+    def check_size(self, rows: int) -> None:
+        if rows * self.width_ > MAX_CELLS:
             raise Refusal(
-                f"With a column for each category, the table has {len(frame):,} rows × "
+                f"With a column for each category, the table has {rows:,} rows × "
                 f"{self.width_:,} columns; the limit is {MAX_CELLS:,} cells. Leave out the "
                 "columns with the most categories, or use fewer rows.",
                 "columns",
             )
+
+    def transform(self, X: Any, *, on_step: OnStep = ignore) -> np.ndarray:
+        check_is_fitted(self)
+        frame = as_frame(X)
+        self.check_size(len(frame))
         matrix = np.empty((len(frame), self.width_), order="F")  # the order the kernel reads
         for name, block in self.encodings_.items():
             on_step()

@@ -66,6 +66,8 @@ def find_clusters(
     space = choices.space_for(estimator, encoder, frame, step)
     if space.precomputed:
         rows = rows[choices.well_filled(frame.iloc[rows], k or 2)]
+    else:
+        encoder.check_size(len(rows))  # now, and not after a minute of making copies
     sample = frame.iloc[rows]
 
     tried = choices.worth_trying(space, sample, k)
