@@ -6,7 +6,8 @@ from typing import Any
 from fuzzyweb.errors import Refusal
 from fuzzyweb.text import loose_key, tidy
 
-ADDRESS = re.compile(r"<?([^\s<>,;\"]+@[^\s<>,;\"]+)>?")
+# It is tried only where a word starts, or one long word would take minutes.
+ADDRESS = re.compile(r"<?(?<![^\s<>,;\"])([^\s<>,;\"]+@[^\s<>,;\"]+)>?")
 WEIGHT = re.compile(r"-?\d+([.,]\d+)?")
 HEADERS = {"name", "expert", "email", "emailaddress", "group", "weight"}
 

@@ -9,6 +9,7 @@ from elicitation.scales import Answer, Scale, check_value
 from fuzzyweb.errors import Refusal
 from fuzzyweb.text import listed, loose_key, name_key
 
+LONGEST_VALUE = 200  # characters; the time that the patterns take grows with their square
 DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 NUMBER = re.compile(rf"\+?({DECIMAL})(?:\s*[/⁄]\s*({DECIMAL}))?")
 DATE = re.compile(
@@ -49,6 +50,8 @@ def read_triple(numbers: list[float]) -> tuple[float, float, float]:
 
 def read_numbers(text: str) -> list[float] | None:
     """The numbers in a cell, or None if it holds anything else."""
+    if len(text) > LONGEST_VALUE:
+        return None
     inner = text.strip().strip("()[]{}<>").strip().replace("−", "-")
     if inner[:1] == "-" and NUMBER.fullmatch(inner[1:]):
         return [-1]  # out of range, which says more than "not a number"

@@ -11,6 +11,7 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import parse_number, read_table
 
 MOST_BINS, MOST_CLASSES = 500, 20
+LONGEST_BIN = 200  # characters; the time to read one grows with their square
 
 
 def read_frequencies(text: str) -> tuple[dict[str, Any], list[str]]:
@@ -25,6 +26,8 @@ def _read(text: str) -> tuple[dict[str, Any], list[str]]:
     table = read_table(text.encode())
     (column, labels), *classes = table.cells.items()
     decimal = table.options.decimal or "."
+    if labels.str.len().max() > LONGEST_BIN:
+        raise Refusal(f"A bin is written in at most {LONGEST_BIN} characters.")
     if not classes:
         raise Refusal("Part the bins from their frequencies with commas, semicolons or tabs.")
     if not table.options.header_row or interval(str(column)):

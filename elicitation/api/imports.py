@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -8,6 +9,7 @@ from rest_framework.response import Response
 from elicitation.importers import ImportOptions
 from elicitation.services import imports
 from elicitation.services.access import get_study
+from fuzzyweb.errors import Refusal
 from fuzzyweb.rest import Strict, validated
 from fuzzyweb.uploads import least_file_size
 
@@ -30,6 +32,12 @@ class ImportSerializer(Strict):
     values = serializers.JSONField(
         required=False, help_text='A survey\'s codes, as JSON: {"1": "Strong", "7": "1/Strong"}.'
     )
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return super().to_internal_value(data)
+        except RecursionError:  # from the fields that hold JSON
+            raise Refusal("The JSON is nested too deeply.") from None
 
     def validate_columns(self, columns: object) -> object:
         pair = serializers.ListField(child=serializers.CharField(), max_length=3)

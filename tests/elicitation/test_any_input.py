@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from contextlib import suppress
 from itertools import combinations
 
@@ -17,6 +18,7 @@ from elicitation.scales import Scale
 from elicitation.services import imports
 from elicitation.values import read_value, write_value
 from fuzzyweb.errors import Refusal
+from tests.helpers import upload
 from tests.strategies import json_values, text_of
 
 SCALE = Scale.of("four-label")
@@ -126,11 +128,24 @@ def test_any_file_of_judgements_is_imported_or_refused(make_study, criteria, lay
         rows = layouts(["2", "Strong", "1/3"])[layout]
         for row, column, text in edits:
             rows[row % len(rows)][column] = text
-        upload = Upload(study=study, name="file.csv", content=as_csv(rows))
+        file = Upload(study=study, name="file.csv", content=as_csv(rows))
         with suppress(Refusal):
-            reading = imports.read(upload, options)
+            reading = imports.read(file, options)
             imported.append(imports.import_reading(study, reading, preview=True))
 
     check()
     assert imported
     assert not study.experts.exists()
+
+
+def test_one_long_word_is_read_quickly():
+    word, start = "9" * 30_000 + "x", time.process_time()
+    assert roster.parse(word)[0]["name"] == word
+    with pytest.raises(Refusal, match="not a number"):
+        read_value(word, SCALE)
+    assert time.process_time() - start < 1
+
+
+def test_a_survey_mapping_nested_too_deeply_is_refused(api, study):
+    reply = upload(api, study, "imports", "name,Cost vs Speed\nP,2", values="[" * 100_000)
+    assert "nested too deeply" in reply.json()["non_field_errors"][0]

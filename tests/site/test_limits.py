@@ -279,6 +279,7 @@ def frequencies(bins, classes):
     {
         "bins": (("frequencies", frequencies(501, 2)), "500 bins"),
         "classes": (("frequencies", frequencies(3, 21)), "20 classes"),
+        "bin": (("frequencies", {"table": f"age,a\n0-9,1\n10-19,1\n{'9' * 201},1"}), "200 char"),
         "characters": (("frequencies", {"table": "1" * 100_001}), "100000 characters"),
         "runs": (("report", {"runs": [ID] * 21}), "20 elements"),
     }
