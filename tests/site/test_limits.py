@@ -19,7 +19,7 @@ from tests.site.running import FUZZYWEB, Site, own_database
 pytestmark = [pytest.mark.site, pytest.mark.slow]
 
 MEMORY = 3 * 2**30  # for each process, as RLIMIT_DATA, which counts what is only reserved too
-QUICK, WITH_A_LARGE_TABLE = 3, 20  # seconds
+QUICK, WITH_A_LARGE_TABLE = 3, 40  # seconds, which include sending up to 500 MB
 MB = 2**20
 ID = "00000000-0000-4000-8000-000000000000"
 
