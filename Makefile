@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test faults lint install lock messages
+.PHONY: demo test faults fuzz lint install lock messages
 
 demo: install
 	$(BIN)/fuzzyweb demo $(if $(PORT),--port $(PORT))
@@ -13,6 +13,16 @@ test: install
 # Every fault and limit, the slow ones too. DATABASE_URL and REDIS_URL choose the back end.
 faults: install
 	$(BIN)/pytest -m site tests/site/test_faults.py tests/site/test_limits.py $(ARGS)
+
+# On SQLite, or on the server that DATABASE_URL names. ARGS="--seed 2" tries other cases.
+fuzz: install .venv-fuzz/installed
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-fuzz/compiled .venv-fuzz/bin/python -m tests.schema.fuzz \
+		$(CURDIR)/$(BIN)/fuzzyweb $(ARGS)
+
+.venv-fuzz/installed: Makefile
+	$(PYTHON) -m venv .venv-fuzz
+	.venv-fuzz/bin/pip install --quiet schemathesis==4.32.5 hypothesis==6.179.0 'psycopg[binary]'
+	touch $@
 
 lint: install
 	$(BIN)/ruff check .

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from io import BytesIO
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from drf_spectacular.types import OpenApiTypes
@@ -17,15 +17,9 @@ from fuzzyweb.errors import Refusal
 
 
 class BoundedJSONParser(parsers.JSONParser):
-    """DRF reads the stream itself, which passes by Django's limit on a body's size."""
-
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        body = stream.read(limit + 1)
-        if len(body) > limit:
-            raise exceptions.ParseError(f"A JSON body may be at most {limit >> 20} MB.")
         try:
-            return super().parse(BytesIO(body), media_type, parser_context)
+            return super().parse(stream, media_type, parser_context)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
 
@@ -73,6 +67,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
     if isinstance(error, Refusal):
         error = exceptions.ValidationError({error.field or "non_field_errors": [str(error)]})
+    elif isinstance(error, RequestDataTooBig):
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20
+        error = exceptions.ParseError(f"A JSON body or a form may be at most {limit} MB.")
     return exception_handler(error, context)
 
 

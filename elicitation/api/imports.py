@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -8,7 +9,9 @@ from rest_framework.response import Response
 from elicitation.importers import ImportOptions
 from elicitation.services import imports
 from elicitation.services.access import get_study
+from fuzzyweb.errors import Refusal
 from fuzzyweb.rest import Strict, validated
+from fuzzyweb.uploads import least_file_size
 
 
 class ImportSerializer(Strict):
@@ -29,6 +32,12 @@ class ImportSerializer(Strict):
     values = serializers.JSONField(
         required=False, help_text='A survey\'s codes, as JSON: {"1": "Strong", "7": "1/Strong"}.'
     )
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return super().to_internal_value(data)
+        except RecursionError:  # from the fields that hold JSON
+            raise Refusal("The JSON is nested too deeply.") from None
 
     def validate_columns(self, columns: object) -> object:
         pair = serializers.ListField(child=serializers.CharField(), max_length=3)
@@ -58,6 +67,7 @@ class Imports(views.APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Import judgements from a CSV file or workbook. Makes the criteria if there are none."""
         study = get_study(request, id)
+        imports.check_size(least_file_size(request))
         options = validated(ImportSerializer, request.data)
         upload, preview = imports.upload_of(study, options.pop("file")), options.pop("preview")
         reading = imports.read(upload, ImportOptions(**options))

@@ -37,7 +37,7 @@ class InvitationForm(forms.Form):
 
 @never_cache
 def overview(request: HttpRequest, id: UUID) -> HttpResponse:
-    study = get_study(request, id, Role.OWNER if request.method == "POST" else None)
+    study = get_study(request, id, None if request.method in ("GET", "HEAD") else Role.OWNER)
     form = InvitationForm(posted(request))
     context: dict[str, Any] = {"study": study, "form": form}
     if form.is_valid():

@@ -26,6 +26,7 @@ on_redis = pytest.mark.skipif("REDIS_URL" not in os.environ, reason="needs Redis
 
 PENGUINS = (EXAMPLES / "penguins.csv").read_bytes()
 SILENCE = 4
+ENDLESS = {"target": "species", "preset": "olson", "repeats": 20, "folds": 50}
 
 
 @contextmanager
@@ -242,7 +243,7 @@ def test_the_database_connection_cut(site, study):
 
 @slow
 def test_a_run_that_crashes_its_worker_every_time(site, study):
-    run = queue(site, study)
+    run = queue(site, study, **ENDLESS)
     for _ in range(3):
         under_way(site, run)
         signal_workers(site, signal.SIGKILL)
@@ -264,17 +265,18 @@ def test_a_worker_that_hangs_and_wakes_up_too_late(site, study):
 
 
 @slow
-def test_a_run_that_passes_its_deadline_or_its_memory(tmp_path):
-    with breakable_site(tmp_path, FUZZYWEB_RUN_MINUTES="0.2", FUZZYWEB_WORKER_GB="1.5") as site:
+def test_a_run_that_passes_its_deadline(tmp_path):
+    with breakable_site(tmp_path, FUZZYWEB_RUN_MINUTES="0.1") as site:
+        endless = queue(site, panel_study(site), **ENDLESS)
+        assert "stopped at its limit of 0.1 minutes" in ended(site, endless)["error"]
+
+
+@slow
+def test_a_run_that_exhausts_its_memory(tmp_path):
+    with breakable_site(tmp_path, FUZZYWEB_WORKER_GB="1.5") as site:
         study = panel_study(site)
-        endless = queue(site, study, target="species", preset="olson", repeats=20)
-        assert "stopped at its limit of 0.2 minutes" in ended(site, endless)["error"]
-        # With a column for each category, this is 1.5 GB of floats.
-        wide = (
-            pd.DataFrame(np.random.default_rng(0).integers(190, size=(100_000, 10)))
-            .add_prefix("x")
-            .map("c{}".format)
-        )
-        greedy = queue(site, study, wide.to_csv(index=False).encode(), "clustering", k=2)
-        assert "out of memory" in ended(site, greedy)["error"]
+        # With a column for each category, this is 1.6 GB of floats.
+        codes = np.random.default_rng(0).integers(200, size=(10_000, 100))
+        wide = pd.DataFrame(codes).add_prefix("x").map("c{}".format).to_csv(index=False).encode()
+        assert "out of memory" in ended(site, queue(site, study, wide, "clustering", k=2))["error"]
         assert ended(site, queue(site, study, kind="clustering", k=2))["status"] == "done"
