@@ -23,6 +23,11 @@ BINS = 24
 COMMONEST = 12
 
 
+def save_cells(name: str, cells: pd.DataFrame) -> str:
+    """With no row numbers, which would be read again with every column."""
+    return storage.save_frame(name, cells.reset_index(drop=True))
+
+
 def load_cells(stored: str, names: Sequence[str] | None = None) -> pd.DataFrame:
     cells = storage.load_frame(stored, names)
     return cells.set_axis(pd.RangeIndex(1, len(cells) + 1))

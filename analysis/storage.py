@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 def save_frame(name: str, frame: "pd.DataFrame") -> str:
     """Returns the name under which it was stored, which differs if this one is taken."""
     content = BytesIO()
-    frame.to_parquet(content, compression="zstd", index=True)
+    frame.to_parquet(content, compression="zstd")
     return save(name, ContentFile(content.getvalue()))
 
 

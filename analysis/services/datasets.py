@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from analysis import storage
+from analysis import cells, storage
 from analysis.methods.steps import ignore
 from analysis.models import Dataset
 from analysis.services.columns import first_columns
@@ -83,7 +83,7 @@ def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
     progress(0.9, "Storing the table")
     head = table.cells.head(PREVIEW_ROWS)
     return {
-        "cells": storage.save_frame(f"{dataset.folder}/cells.parquet", table.cells),
+        "cells": cells.save_cells(f"{dataset.folder}/cells.parquet", table.cells),
         "reading": asdict(table.options),
         "sheets": table.sheets,
         "rows": len(table.cells),

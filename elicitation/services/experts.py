@@ -17,7 +17,7 @@ from elicitation.services.changes import announce_change, editing
 from elicitation.signals import expert_erased
 from fuzzyweb import rates
 from fuzzyweb.errors import Refusal
-from fuzzyweb.text import counted, name_key, tidy
+from fuzzyweb.text import name_key, tidy
 
 RANKING_FIELDS = {"name", "weight", "group", "excluded"}
 
@@ -45,7 +45,8 @@ def add_experts(study: Study, people: Sequence[dict[str, Any]]) -> list[Expert]:
             _check(expert, taken)
             taken.add(name_key(expert.name))
         if experts:
-            log.record(study, f"Added {counted(len(experts), 'expert')}, from number {last + 1}")
+            numbers = f"s {last + 1} to {last + len(experts)}" if experts[1:] else f" {last + 1}"
+            log.record(study, f"Added expert{numbers}")
         return Expert.objects.bulk_create(experts)
 
 

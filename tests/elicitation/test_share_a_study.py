@@ -83,7 +83,7 @@ def test_the_log_says_who_changed_what_and_names_no_expert(api, api_of, client, 
     ][::-1] == [
         ("outsider", "Changed the study’s goal"),
         ("outsider", "Changed what is compared: added Size; removed Safety"),
-        ("owner", "Added 1 expert, from number 1"),
+        ("owner", "Added expert 1"),
         ("outsider", "Changed expert 1: weight"),
         ("outsider", "Uploaded “t”"),
         ("owner", "Started “Groups in t”"),

@@ -45,13 +45,11 @@ def compute(run: Run, progress: Progress) -> Outcome:
         **{name: params[name] for name in ("method", "k", "m", "scaling", "threshold", "seed")},
     )
     notices, index = _notices(found, features), features.index
-    del features
 
-    result = {name: getattr(found, name) for name in AS_THEY_ARE} | _particular_rows(
-        found, data, index
-    )
+    result = {name: getattr(found, name) for name in AS_THEY_ARE}
+    result |= _particular_rows(found, data, index)
     result["features"], result["selection"] = run.inputs["features"], run.inputs["selection"]
-    result["profiles"] = _profiles(found, data, params["time"], progress)
+    result["profiles"] = _profiles(found, data, features, params["time"], progress)
     sizes = np.bincount(found.labels, minlength=found.k).tolist()
     result["clusters"] = [
         {
@@ -76,16 +74,23 @@ def compute(run: Run, progress: Progress) -> Outcome:
     return Outcome(result, notices, rows, found.model)
 
 
-def _profiles(found: methods.Clustering, data: Data, time: str | None, progress: Progress) -> Entry:
+def _profiles(
+    found: methods.Clustering,
+    data: Data,
+    features: pd.DataFrame,
+    time: str | None,
+    progress: Progress,
+) -> Entry:
     """Every column by cluster. Those that made the clusters get no p-value, which would be circular."""
     profiles: Entry = {}
     names = [name for name, column in data.columns.items() if column["type"] != "ignored"]
     for place, name in enumerate(names):
         progress(0.85 + 0.15 * place / len(names), "Describing every column")
-        column = as_plain(data.column(name), data.terms([name])).rename(name)
-        column = _flag_as_category(column)
-        profiles |= methods.profiles(column.to_frame(), found.labels, found.k)
         used = name in data.weights
+        at_hand = used and not is_logged(data.columns[name])
+        column = features[name] if at_hand else data.column(name)
+        column = _flag_as_category(as_plain(column, data.terms([name])).rename(name))
+        profiles |= methods.profiles(column.to_frame(), found.labels, found.k)
         p, test = (
             (None, "")
             if used or name == time
@@ -102,10 +107,7 @@ def _profiles(found: methods.Clustering, data: Data, time: str | None, progress:
 
 def _flag_as_category(column: pd.Series) -> pd.Series:
     """A number with two values, such as 0 and 1, is counted: its median would say nothing."""
-    if (
-        column.dtype != float
-        or not (column.isin([column.min(), column.max()]) | column.isna()).all()
-    ):
+    if column.dtype != float or column.between(column.min(), column.max(), "neither").any():
         return column
     return column.astype("category").cat.rename_categories(lambda number: f"{number:.15g}")
 
