@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test faults fuzz lint install lock messages
+.PHONY: demo test faults fuzz benchmarks lint install lock messages
 
 demo: install
 	$(BIN)/fuzzyweb demo $(if $(PORT),--port $(PORT))
@@ -22,6 +22,23 @@ fuzz: install .venv-fuzz/installed
 .venv-fuzz/installed: Makefile
 	$(PYTHON) -m venv .venv-fuzz
 	.venv-fuzz/bin/pip install --quiet schemathesis==4.32.5 hypothesis==6.179.0 'psycopg[binary]'
+	touch $@
+
+# DATA is a folder of the public tables that benchmarks/peers.txt names. R must be on PATH.
+PEERS := benchmarks/.peers
+benchmarks: $(PEERS)/installed
+	@test -d "$(DATA)" || { echo "Give the folder of tables: make benchmarks DATA=FOLDER"; exit 1; }
+	for race in lambda_max fuzzy_cmeans gower medoids; do $(PEERS)/bin/python benchmarks/$$race.py || exit; done
+	$(PEERS)/bin/python benchmarks/mixed_clustering.py "$(DATA)/adult.csv"
+	$(PEERS)/bin/python benchmarks/rough.py "$(DATA)"
+	$(PEERS)/bin/python benchmarks/trees_and_itemsets.py "$(DATA)"
+	$(PEERS)/bin/python -m benchmarks.interfaces
+	$(PEERS)/bin/python -m benchmarks.load
+
+$(PEERS)/installed: benchmarks/peers.txt requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --constraint requirements.txt --editable . --requirement $<
+	$(PEERS)/bin/pip install --quiet --no-deps "fuzzy-c-means>=2" scikit-rough
 	touch $@
 
 lint: install

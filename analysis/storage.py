@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
+from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from django.core.files.base import ContentFile, File
@@ -19,10 +20,10 @@ log = logging.getLogger(__name__)
 
 
 def save_frame(name: str, frame: "pd.DataFrame") -> str:
-    """Returns the name under which it was stored, which differs if this one is taken."""
+    """Returns its whole name, which is new each time, since some storages overwrite."""
     content = BytesIO()
     frame.to_parquet(content, compression="zstd")
-    return save(name, ContentFile(content.getvalue()))
+    return save(f"{name}-{token_hex(4)}.parquet", ContentFile(content.getvalue()))
 
 
 def save(name: str, file: File) -> str:

@@ -29,6 +29,7 @@ from analysis.models import Dataset, Run
 from fuzzyweb import __version__
 from fuzzyweb.accounts.models import User
 from fuzzyweb.errors import Refusal
+from fuzzyweb.jobs.models import PENDING
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -59,6 +60,8 @@ def restore(path: Path) -> dict[str, int]:
     """Into a site that has no account yet. All the rows are stored, or none."""
     try:
         with zipfile.ZipFile(path) as archive:
+            if damaged := archive.testzip():  # first, since no transaction takes files back
+                raise zipfile.BadZipFile(damaged)
             manifest = json.loads(archive.read(MANIFEST))
             apps = _prepare(manifest)
             try:
@@ -108,7 +111,9 @@ def _write_tables(archive: zipfile.ZipFile) -> dict[str, int]:
 def _stored_names() -> list[str]:
     datasets = Dataset.objects.values_list("original", "cells")
     runs = Run.objects.values_list("rows", "inputs__data__cells")
-    return sorted({name for names in (*datasets, *runs) for name in names if name})
+    further = Run.objects.filter(status__in=PENDING).values_list("inputs__others", flat=True)
+    compared = [run["inputs"]["data"]["cells"] for others in further for run in others or ()]
+    return sorted({name for names in (*datasets, *runs, compared) for name in names if name})
 
 
 def _write_files(archive: zipfile.ZipFile, names: Iterable[str]) -> str | None:

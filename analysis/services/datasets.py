@@ -81,9 +81,12 @@ def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
         dataset, table, lambda share: progress(0.6 + 0.3 * share, "Looking at the columns")
     )
     progress(0.9, "Storing the table")
+    stored = cells.save_cells(f"{dataset.folder}/cells", table.cells)
+    if not dataset._state.adding and not dataset.row().exists():  # deleted meanwhile
+        storage.remove(dataset.folder)
     head = table.cells.head(PREVIEW_ROWS)
     return {
-        "cells": cells.save_cells(f"{dataset.folder}/cells.parquet", table.cells),
+        "cells": stored,
         "reading": asdict(table.options),
         "sheets": table.sheets,
         "rows": len(table.cells),

@@ -67,7 +67,7 @@ def prune() -> None:
     ended = (
         Run.objects.filter(automatic=True, uses=None, share_token=None)
         .exclude(status__in=PENDING)
-        .only("pk")
+        .only("study")
     )
     ended.filter(Exists(successors.filter(round=OuterRef("round"))), status=Status.DONE).delete()
     ended.filter(Exists(successors)).exclude(status=Status.DONE).delete()

@@ -125,7 +125,7 @@ def perform(run: Run, progress: Progress) -> dict[str, Any]:
     fields: dict[str, Any] = {"result": outcome.result, "notices": [*run.notices, *outcome.notices]}
     fields["model"] = outcome.model
     if outcome.rows is not None:
-        fields["rows"] = storage.save_frame(f"{run.folder}/rows.parquet", outcome.rows)
+        fields["rows"] = storage.save_frame(f"{run.folder}/rows", outcome.rows)
         if not run.row().exists():  # deleted meanwhile
             storage.remove(run.folder)
     return fields

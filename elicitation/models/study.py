@@ -70,6 +70,8 @@ class Study(models.Model):
     deadline = models.DateTimeField(null=True, blank=True)
     open_token = models.CharField(max_length=40, null=True, unique=True)
     revision = models.PositiveIntegerField(default=0)  # rises with all that a ranking depends on
+    # The highest number of an erased expert. The log goes by numbers, so none is given again.
+    last_erased = models.PositiveIntegerField(default=0)
 
     role: str = Role.OWNER  # of whoever fetched it
 

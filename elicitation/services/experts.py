@@ -36,7 +36,7 @@ def add_experts(study: Study, people: Sequence[dict[str, Any]]) -> list[Expert]:
         taken = _names(study)
         if len(taken) + len(people) > limits.EXPERTS:
             raise Refusal(f"A panel has at most {limits.EXPERTS:,} experts.")
-        last = study.experts.aggregate(last=Max("position"))["last"] or 0
+        last = max(study.last_erased, study.experts.aggregate(last=Max("position"))["last"] or 0)
         experts = [
             Expert(study=study, position=position, **person)
             for position, person in enumerate(people, last + 1)
@@ -89,6 +89,8 @@ def erase_expert(expert: Expert) -> None:
         had_counted = _has_submitted(expert)
         expert_erased.send(Expert, expert=expert)
         log.record(study, f"Erased expert {expert.position}")
+        study.last_erased = max(study.last_erased, expert.position)
+        study.save(update_fields=["last_erased"])
         expert.delete()
         study.mailings.update(notices=[])  # they may name the expert
         study.uploads.all().delete()

@@ -56,17 +56,22 @@ def deliver(mailing: Mailing, progress: Progress) -> dict[str, Any]:
     study = mailing.study
     stamp = "invited_at" if mailing.kind == Mailing.Kind.INVITATION else "reminded_at"
     not_yet = Q(**{stamp: None}) | Q(**{f"{stamp}__lt": mailing.created_at})
-    experts = list(recipients(study, mailing.kind).filter(not_yet))
+    due = recipients(study, mailing.kind).filter(not_yet)
+    experts = list(due.values_list("pk", flat=True))
     minutes = Hierarchy.of(study).minutes(study.questions)
-    notices = []
+    refused = []
     try:
         with get_connection() as connection, translation.override(study.language):
-            for number, expert in enumerate(experts):
+            for number, pk in enumerate(experts):
                 progress(number / len(experts), "Sending")
+                if not (expert := due.filter(pk=pk).first()):  # erased or changed meanwhile
+                    continue
                 try:
                     connection.send_messages([_message(mailing, expert, minutes)])
                 except (SMTPRecipientsRefused, SMTPDataError):
-                    notices.append(f"The mail server refused the message to {expert.email}.")
+                    notices.append(
+                        f"The mail server refused the message to expert {expert.position}."
+                    )
                     continue
                 study.experts.filter(pk=expert.pk).update(**{stamp: timezone.now()})
                 mailing.row().update(sent=F("sent") + 1)

@@ -5,7 +5,6 @@ from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 
 from fuzzyweb import rates
 from fuzzyweb.accounts.models import User
-from fuzzyweb.errors import TooOften
 
 
 class NewAccountForm(UserCreationForm):
@@ -23,10 +22,7 @@ class SignInForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         """Beside the lock on each name, this stops one address from trying name after name."""
         assert self.request
-        try:
-            rates.spend(rates.SIGN_INS, rates.address_of(self.request))
-        except TooOften as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        rates.spend(rates.SIGN_INS, rates.address_of(self.request))
         return super().clean()
 
 

@@ -57,9 +57,8 @@ def test_a_workshop_joins_from_one_address_and_a_flood_does_not(study):
 
 def test_one_address_cannot_try_name_after_name(client, owner):
     use_up(rates.SIGN_INS, "127.0.0.1")
-    assert "Try again in" in text_of(
-        client.post(reverse("sign-in"), {"username": "owner", "password": "correct horse"})
-    )
+    reply = client.post(reverse("sign-in"), {"username": "owner", "password": "correct horse"})
+    assert (reply.status_code, "Try again in" in text_of(reply)) == (429, True)
 
 
 def test_e_mail_past_its_rate_is_refused(api, owner, study, settings):
