@@ -69,15 +69,14 @@ def deliver(mailing: Mailing, progress: Progress) -> dict[str, Any]:
                 try:
                     connection.send_messages([_message(mailing, expert, minutes)])
                 except (SMTPRecipientsRefused, SMTPDataError):
-                    notices.append(
-                        f"The mail server refused the message to expert {expert.position}."
-                    )
+                    refused.append(pk)
                     continue
                 study.experts.filter(pk=expert.pk).update(**{stamp: timezone.now()})
                 mailing.row().update(sent=F("sent") + 1)
     except (SMTPException, OSError) as error:
         raise Refusal(f"The mail server failed: {error}. Send again to reach the rest.") from None
-    return {"notices": notices}
+    addresses = study.experts.filter(pk__in=refused).values_list("email", flat=True)  # none erased
+    return {"notices": [f"The mail server refused the message to {each}." for each in addresses]}
 
 
 def _message(mailing: Mailing, expert: Expert, minutes: int) -> EmailMessage:

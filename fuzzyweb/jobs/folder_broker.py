@@ -1,11 +1,14 @@
-"""Kombu's filesystem transport, with messages that appear whole.
+"""Kombu's filesystem transport, with messages that appear whole, and on Celery's event loop.
 
-Its own are created empty and then written, and a worker that reads one in between dies.
+Its own messages are created empty and then written, and a worker that reads one in between dies.
+Off the event loop, a pool's processes share a lock, and one that is killed can keep it for ever.
 """
 
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from kombu.transport import filesystem
@@ -21,3 +24,13 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    implements = filesystem.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        loop.call_repeatedly(self.polling_interval, self._receive)
+
+    def _receive(self) -> None:
+        for channel in self.channels:
+            with suppress(Empty):
+                while True:
+                    channel.drain_events()

@@ -58,7 +58,7 @@ def without_ids(content):
         [responses[r], *map(items.get, (u, a, b)), *rest]
         for r, u, a, b, *rest in study["judgements"]
     ]
-    text = json.dumps(manifest, sort_keys=True)
+    text = re.sub(r"-\w+\.parquet", ".parquet", json.dumps(manifest, sort_keys=True))
     text = re.sub(
         r'"(id|parent_id|key|link)": (\d+)', lambda m: f'"{m[1]}": {items[int(m[2])]}', text
     )
@@ -98,7 +98,7 @@ def test_the_copy_works_on_after_the_original_is_deleted(
     [
         ('"format":1', '"format":99'),
         ('"weight":2.0', '"weight":-2'),
-        ("cells.parquet", "../../x"),
+        ("/cells-", "/../../x"),
         ("{", "["),
     ],
 )

@@ -95,6 +95,12 @@ def test_a_large_file_is_read_by_the_worker(api, pages, study, monkeypatch):
     assert api.get(f"/api/v1/datasets/{reply.json()['id']}/").json()["rows"] == 2
 
 
+def test_a_dataset_deleted_as_it_is_stored_leaves_no_file(dataset):
+    row = Dataset.objects.get()
+    datasets.perform(row, lambda share, step: step.startswith("Storing") and row.row().delete())
+    assert not (settings.MEDIA_ROOT / row.folder).exists()
+
+
 def test_features_can_become_the_criteria(api, pages, make_study):
     study = make_study("")
     dataset = upload(api, study, "datasets", "age,mass\n1,2\n5,4\n").json()

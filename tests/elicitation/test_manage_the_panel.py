@@ -6,7 +6,8 @@ from django.urls import reverse
 from pytest import approx
 
 from analysis.models import Run
-from elicitation.services.experts import add_experts
+from elicitation.services.experts import add_experts, erase_expert
+from elicitation.services.mail import deliver, start_mailing
 from fuzzyweb.errors import Refusal
 from tests.helpers import Visitor, drain, ranking_of, respond_flat, text_of, weights_of
 from tests.site.running import free_port
@@ -73,6 +74,24 @@ def test_invitations_go_once_and_reminders_to_those_not_finished(api, make_study
     respond_flat(study, "p1", [1, 1, 1])
     mail(api, study, "reminder")
     assert [message["To"] for message in inbox[2:]] == ["p2@example.org"]
+
+
+def test_experts_erased_during_a_mailing_get_no_message_and_no_notice(study, inbox):
+    people = [{"name": name, "email": f"{name}@example.org"} for name in ("nobody", "p2", "p3")]
+    refused, unreached, _ = add_experts(study, people)
+
+    def erase_after_the_first(share, step):
+        if share == 1 / 3:
+            erase_expert(refused)
+            erase_expert(unreached)
+
+    assert deliver(start_mailing(study, "invitation"), erase_after_the_first) == {"notices": []}
+    assert [message["To"] for message in inbox] == ["p3@example.org"]
+
+
+def test_an_erased_experts_number_is_not_given_again(study):
+    erase_expert(add_experts(study, [{"name": "P1"}])[0])
+    assert add_experts(study, [{"name": "P2"}])[0].position == 2
 
 
 def test_a_mail_server_that_is_down_is_named_and_nobody_is_marked(api, study, smtp_port):
