@@ -186,11 +186,11 @@ SPECTACULAR_SETTINGS = {
 # Background jobs
 
 WEB_THREADS = 16
-SILENCE = timedelta(
-    seconds=env.float("FUZZYWEB_SILENCE_SECONDS", 30)
-)  # of a worker that is taken for dead
+SILENCE = timedelta(seconds=env.float("FUZZYWEB_SILENCE_SECONDS", 30))  # then a worker is dead
 TIME_ALLOWED = timedelta(minutes=env.float("FUZZYWEB_RUN_MINUTES", 120))
 WORKER_BYTES = int(env.float("FUZZYWEB_WORKER_GB", 0) * 10**9)
+if 0 < WORKER_BYTES < 3 * 10**9:  # the libraries reserve much, and hang if they cannot start
+    raise SystemExit("FUZZYWEB_WORKER_GB must be at least 3.")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweeper publishes again
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

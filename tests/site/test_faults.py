@@ -273,9 +273,9 @@ def test_a_run_that_passes_its_deadline(tmp_path):
 
 @slow
 def test_a_run_that_exhausts_its_memory(tmp_path):
-    with breakable_site(tmp_path, FUZZYWEB_WORKER_GB="1.5") as site:
+    with breakable_site(tmp_path, FUZZYWEB_WORKER_GB="3") as site:
         study = panel_study(site)
-        # With a column for each category, this is 1.6 GB of floats.
+        # With a column for each category, each copy of this is 1.6 GB of floats.
         codes = np.random.default_rng(0).integers(200, size=(10_000, 100))
         wide = pd.DataFrame(codes).add_prefix("x").map("c{}".format).to_csv(index=False).encode()
         assert "out of memory" in ended(site, queue(site, study, wide, "clustering", k=2))["error"]

@@ -35,9 +35,7 @@ class Command(BaseCommand):
             os.nice(10)  # pages come first
 
         def after_fork(**details: Any) -> None:
-            if (
-                settings.WORKER_BYTES
-            ):  # a run then fails by itself, before the system kills something
+            if settings.WORKER_BYTES:  # a run then fails before the system kills something
                 resource.setrlimit(resource.RLIMIT_DATA, (settings.WORKER_BYTES,) * 2)
             threadpool_limits(1, "blas")  # the kernels bring their own threads
             threading.Thread(target=_pulse, args=[queue], daemon=True).start()
