@@ -30,7 +30,7 @@ class Transport(filesystem.Transport):
         loop.call_repeatedly(self.polling_interval, self._receive)
 
     def _receive(self) -> None:
-        for channel in self.channels:
+        for channel in self.channels or ():
             with suppress(Empty):
                 while True:
                     channel.drain_events()
