@@ -24,13 +24,14 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    channels: Any  # a list, once it is made
     implements = filesystem.Transport.implements.extend(asynchronous=True)
 
     def register_with_event_loop(self, connection: Any, loop: Any) -> None:
         loop.call_repeatedly(self.polling_interval, self._receive)
 
     def _receive(self) -> None:
-        for channel in self.channels or ():
+        for channel in self.channels:
             with suppress(Empty):
                 while True:
                     channel.drain_events()

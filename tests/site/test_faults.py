@@ -244,10 +244,11 @@ def test_the_database_connection_cut(site, study):
 @slow
 def test_a_run_that_crashes_its_worker_every_time(site, study):
     run = queue(site, study, **ENDLESS)
-    for _ in range(3):
+    before = log_of(site).count("fell silent")
+    for requeued in range(before, before + 3):
+        until(lambda requeued=requeued: log_of(site).count("fell silent") == requeued)
         under_way(site, run)
         signal_workers(site, signal.SIGKILL)
-        until(lambda: state(site, run)["status"] != "running")
     assert "died on each of 3 attempts" in ended(site, run)["error"]
 
 
