@@ -88,6 +88,7 @@ class Fuzzer:
         experts = call("GET", f"studies/{study}/experts/")["results"]
         self.ids = {"studies": [study], "datasets": [dataset], "runs": runs}
         self.ids["experts"] = [expert["id"] for expert in experts]
+        self.ids["members"] = [call("POST", f"studies/{study}/members/", {"role": "viewer"})["id"]]
         blocks = call("GET", f"runs/{ranking}/report/")
         self.archive = call("GET", f"studies/{study}/export.zip")
         self.real = {
@@ -256,7 +257,7 @@ class Fuzzer:
         calls = [(path, verb.upper()) for path, own in self.schema["paths"].items() for verb in own]
         # What changes or deletes the real objects comes last, and the study last of all.
         order = ["GET", "POST", "PUT", "PATCH", "DELETE"]
-        holders = ["runs", "experts", "datasets", "studies"]
+        holders = ["members", "runs", "experts", "datasets", "studies"]
         for path, method in sorted(
             calls,
             key=lambda c: (order.index(c[1]), holders.index(c[0].split("/")[3]), -len(c[0])),
