@@ -174,6 +174,9 @@ class Fuzzer:
 
     def send(self, method, path, **parts):
         reply = self.session.request(method, self.site.url + path, timeout=120, **parts)
+        if reply.status_code == 429 and (seconds := int(reply.headers["Retry-After"])) <= 61:
+            time.sleep(seconds)  # the rate of runs
+            return self.send(method, path, **parts)
         self.statuses[reply.status_code] += 1
         if reply.status_code >= 500 and reply.status_code != 503:
             self.faults.append(f"{reply.status_code} {method} {path} {parts!a:.600}")
