@@ -48,7 +48,7 @@ lint: install
 install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fuzzyweb needs Python 3.11 or later: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "fuzzyweb needs Python 3.15 or later: make PYTHON=python3.15")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
@@ -58,7 +58,7 @@ install: .venv/installed
 
 lock: install
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.15 \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt
 
 # Gathers the expert's sentences into each catalogue, and compiles them. Needs GNU gettext.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def save_frame(name: str, frame: "pd.DataFrame", **options: Any) -> str:
+def save_frame(name: str, frame: pd.DataFrame, **options: Any) -> str:
     """Returns its whole name, which is new each time, since some storages overwrite."""
     content = BytesIO()
     frame.to_parquet(content, compression="zstd", **options)
@@ -34,7 +34,7 @@ def save(name: str, file: File) -> str:
         raise Unavailable("The server could not store a file. Its disk may be full.") from error
 
 
-def load_frame(name: str, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def load_frame(name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
     import pandas as pd
 
     with default_storage.open(name) as file:

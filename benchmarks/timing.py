@@ -5,14 +5,11 @@ from pathlib import Path
 from subprocess import check_output
 from tempfile import NamedTemporaryFile
 from time import perf_counter
-from typing import TypeVar
 
 import pandas as pd
 
-T = TypeVar("T")
 
-
-def best_of(repeats: int, call: Callable[[], T]) -> tuple[float, T]:
+def best_of[T](repeats: int, call: Callable[[], T]) -> tuple[float, T]:
     """The seconds that the fastest call took, and the last call's result."""
     times = []
     for _ in range(repeats):

@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
-
-Row = TypeVar("Row", bound=models.Model)
 
 
 def to_record(row: models.Model, fields: Iterable[str]) -> dict[str, Any]:
@@ -18,7 +16,9 @@ def to_json(records: Any) -> str:
     return json.dumps(records, default=str, ensure_ascii=False, separators=(",", ":"))
 
 
-def from_record(model: type[Row], record: Mapping[str, Any], fields: Iterable[str], **given: Any) -> Row:
+def from_record[Row: models.Model](
+    model: type[Row], record: Mapping[str, Any], fields: Iterable[str], **given: Any
+) -> Row:
     """An unsaved row of these fields alone. One that an earlier release lacked takes its default."""
     values = {}
     for name in set(fields) & record.keys():
@@ -30,7 +30,9 @@ def from_record(model: type[Row], record: Mapping[str, Any], fields: Iterable[st
     return model(**values, **given)
 
 
-def insert_many(model: type[Row], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def insert_many[Row: models.Model](
+    model: type[Row], names: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
     """Insert rows of plain numbers, text and JSON lists, in order, without reading their ids back.
 
     Many times faster than `bulk_create`, which takes an object and compiles SQL for every row.

@@ -40,15 +40,13 @@ if _address.scheme == "https":
     SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = _address.netloc, ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 SECURE_REFERRER_POLICY = "strict-origin"  # a path may be a private link, so it never goes
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "img-src": ["'self'", "data:"],
-        "object-src": ["'none'"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "frame-ancestors": ["'none'"],
-    }
+SECURE_CSP = {
+    "default-src": ["'self'"],
+    "img-src": ["'self'", "data:"],
+    "object-src": ["'none'"],
+    "base-uri": ["'none'"],
+    "form-action": ["'self'"],
+    "frame-ancestors": ["'none'"],
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a widest dataset's form has three for each column
@@ -77,7 +75,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -214,10 +212,22 @@ else:
 # E-mail
 
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
-if SENDS_EMAIL:
-    vars().update(env.email_url("EMAIL_URL"))
+_server = env.email_url("EMAIL_URL") if SENDS_EMAIL else {}
+MAILERS = {
+    "default": {
+        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "OPTIONS": {
+            "host": _server.get("EMAIL_HOST") or "localhost",
+            "port": _server.get("EMAIL_PORT"),
+            "username": _server.get("EMAIL_HOST_USER"),
+            "password": _server.get("EMAIL_HOST_PASSWORD"),
+            "use_tls": _server.get("EMAIL_USE_TLS"),
+            "use_ssl": _server.get("EMAIL_USE_SSL"),
+            "timeout": 20,
+        },
+    }
+}
 DEFAULT_FROM_EMAIL = env.str("FUZZYWEB_EMAIL_FROM", f"fuzzyweb@{_address.hostname}")
-EMAIL_TIMEOUT = 20
 
 # Logs
 

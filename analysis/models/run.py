@@ -41,7 +41,7 @@ class Run(Job):
     standard = models.BooleanField(default=False)  # made with the study's own settings
     round = models.PositiveSmallIntegerField(default=0)
 
-    starts: Sequence["Run"] = ()  # of a draft: other drafts, to be started before it
+    starts: Sequence[Run] = ()  # of a draft: other drafts, to be started before it
 
     class Meta:
         ordering = ["-created_at"]

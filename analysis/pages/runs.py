@@ -109,5 +109,5 @@ def _earlier(request: HttpRequest, study: Study, kind: str) -> Run | None:
     """The run whose settings are to be changed, if it is still there."""
     try:
         return runs.listed_runs(study).filter(kind=kind, pk=UUID(request.GET["like"])).first()
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None

@@ -80,7 +80,7 @@ class Table(Block):
         rows = (zip(self.columns, row, strict=True) for row in self.rows[:most])
         return [[column.show(value) for column, value in row] for row in rows]
 
-    def for_spreadsheets(self) -> "Table":
+    def for_spreadsheets(self) -> Table:
         return replace(self, columns=self.figures[0], rows=self.figures[1]) if self.figures else self
 
 

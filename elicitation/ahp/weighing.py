@@ -69,10 +69,10 @@ class Weighing:
         self.say = np.array([expert["weight"] for expert in panel["experts"]], dtype=float)
 
     @classmethod
-    def of(cls, panel: Panel, **settings: Any) -> "Weighing":
+    def of(cls, panel: Panel, **settings: Any) -> Weighing:
         return cls([GroupAnswers(each) for each in panel["comparisons"]], panel, **settings)
 
-    def by(self, method: Method, aggregation: str) -> "Weighing":
+    def by(self, method: Method, aggregation: str) -> Weighing:
         """The same answers, weighed another way."""
         settings: dict[str, Any] = {"method": method, "aggregation": aggregation}
         return Weighing(self.groups, self.panel, ideal=self.ideal, **settings)

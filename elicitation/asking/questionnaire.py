@@ -119,7 +119,7 @@ class Questionnaire:
                 self.sections[group.key].judgements[key] = judgement
 
     @classmethod
-    def of(cls, study: Study, response: Response) -> "Questionnaire":
+    def of(cls, study: Study, response: Response) -> Questionnaire:
         judgements = response.judgements.all() if response.pk else []
         return cls(study, Hierarchy.of(study), response, judgements)
 

@@ -75,7 +75,7 @@ def _explain(section: Section, pair: Pair, via: int | None, step: int, better: A
     if via is not None:
         loop += [Pair(group, pair.b, group.items[via]), Pair(group, group.items[via], pair.a)]
     answers = [answer for leg in loop if (answer := section.answer(leg))]
-    said, *because = map(wording.about, loop, answers)
+    said, *because = map(wording.about, loop, answers, strict=False)
     sides = {answer.side for answer in answers}
     circle = ""
     if because and sides in ({1}, {-1}):

@@ -91,11 +91,11 @@ class Hierarchy:
         self.groups = {group.key: group for group in groups if len(group.items) > 1}
 
     @classmethod
-    def of(cls, study: Study) -> "Hierarchy":
+    def of(cls, study: Study) -> Hierarchy:
         return cls(study.items.filter(retired=False))
 
     @classmethod
-    def drafted(cls, criteria: list[Node], alternatives: list[Node]) -> "Hierarchy":
+    def drafted(cls, criteria: list[Node], alternatives: list[Node]) -> Hierarchy:
         """Of lists that are not saved."""
         items: list[Item] = []
         ancestors: list[int] = []
@@ -134,7 +134,7 @@ class Hierarchy:
             key, a, b = map(int, slug.split("-"))
             group = self.groups[key]
             first, second = (group.items[group.places[pk]] for pk in (a, b))
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return None
         return Pair(group, first, second) if a != b else None
 

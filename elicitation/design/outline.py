@@ -17,7 +17,7 @@ NAME_AND_DESCRIPTION = re.compile(r"((?:\\.|\\$|[^\\])*?)(?::\s+|:$|\t+|$)(.*)")
 class Node:
     name: str
     description: str | None = None  # None keeps the one that it has
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     was: str = ""  # its former name, if it is being renamed
 
 

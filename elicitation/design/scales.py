@@ -21,11 +21,11 @@ class Answer(NamedTuple):
     value: Triple
     label: str = ""
 
-    def flipped(self) -> "Answer":
+    def flipped(self) -> Answer:
         low, middle, high = self.value
         return Answer((1 / high, 1 / middle, 1 / low), self.label)
 
-    def same_as(self, other: "Answer", tolerance: float = 1e-9) -> bool:
+    def same_as(self, other: Answer, tolerance: float = 1e-9) -> bool:
         (a, b, c), (x, y, z) = self.value, other.value
         return (
             isclose(b, y, rel_tol=tolerance)
@@ -67,7 +67,7 @@ class Scale:
     levels: Sequence[Answer]
 
     @classmethod
-    def of(cls, stored: str | list[dict[str, Any]]) -> "Scale":
+    def of(cls, stored: str | list[dict[str, Any]]) -> Scale:
         if isinstance(stored, str):
             return cls(BUILT_IN[stored])
         return cls([Answer(tuple(level["value"]), level["label"]) for level in stored])

@@ -1,6 +1,5 @@
 """The one way to a study. Everything else is reached through it."""
 
-from typing import TypeVar
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -13,8 +12,6 @@ from rest_framework.request import Request
 
 from elicitation.models import Member, Role, Study
 from fuzzyweb.accounts.services import analyst
-
-Part = TypeVar("Part", bound=models.Model)
 
 
 def visible_studies(request: HttpRequest | Request) -> models.QuerySet[Study]:
@@ -32,7 +29,7 @@ def get_study(request: HttpRequest | Request, pk: UUID, needs: Role | None = Non
     return study
 
 
-def get_part(
+def get_part[Part: models.Model](
     request: HttpRequest | Request, parts: models.QuerySet[Part], pk: UUID, needs: Role | None = None
 ) -> Part:
     """An expert, dataset, run or anything else that belongs to a study."""
@@ -44,7 +41,7 @@ def get_part(
     return part
 
 
-def _with_role(
+def _with_role[Part: models.Model](
     rows: models.QuerySet[Part], request: HttpRequest | Request, path: str, name: str = "role"
 ) -> models.QuerySet[Part]:
     user = analyst(request)

@@ -4,7 +4,7 @@ from smtplib import SMTPDataError, SMTPException, SMTPRecipientsRefused
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage, mailers
 from django.db.models import F, Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -60,14 +60,14 @@ def deliver(mailing: Mailing, progress: Progress) -> dict[str, Any]:
     minutes = Hierarchy.of(study).minutes(study.questions)
     refused = []
     try:
-        with get_connection() as connection, translation.override(study.language):
+        with mailers.default as connection, translation.override(study.language):
             for number, pk in enumerate(experts):
                 progress(number / len(experts), "Sending")
                 if not (expert := due.filter(pk=pk).first()):  # erased or changed meanwhile
                     continue
                 try:
                     connection.send_messages([_message(mailing, expert, minutes)])
-                except (SMTPRecipientsRefused, SMTPDataError):
+                except SMTPRecipientsRefused, SMTPDataError:
                     refused.append(pk)
                     continue
                 study.experts.filter(pk=expert.pk).update(**{stamp: timezone.now()})

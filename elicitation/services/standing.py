@@ -102,7 +102,7 @@ def standings_of(study: Study, papers: Sequence[Questionnaire]) -> list[Standing
         if weighed := [at for at, section in enumerate(sections) if section.has_weights]:
             middles = np.array([sections[at].matrix[..., 1] for at in weighed])
             highest[weighed] = np.fmax(highest[weighed], ahp.consistency(middles, study.random_index).cr)
-    return list(map(_standing, papers, highest.tolist()))
+    return list(map(_standing, papers, highest.tolist(), strict=False))
 
 
 def _standing(paper: Questionnaire, cr: float) -> Standing:

@@ -59,14 +59,14 @@ def work(job: Job) -> None:
     log.info("%s, attempt %d: %s after %.1f s", name, job.attempt, heartbeat.ending, seconds)
 
 
-def _perform(job: Job, heartbeat: "Heartbeat") -> str | None:
+def _perform(job: Job, heartbeat: Heartbeat) -> str | None:
     """Returns what to tell the user, if it failed."""
     try:
         fields = import_string(job.performer)(job, heartbeat.report)
         heartbeat.finish(**fields, status=Status.DONE, progress=1)
     except Abandoned:
         pass
-    except (OperationalError, InterfaceError):
+    except OperationalError, InterfaceError:
         raise  # the database is away: the row stays running, so the sweeper tries it again
     except (Refusal, TryLater) as refusal:
         return str(refusal)

@@ -38,8 +38,8 @@ def settle(
             na_among_words += [name] if has_na and len(values) else []
             continue
         na_among_numbers |= bool(has_na)
-        votes["."] += (by_point & ~by_comma).sum()
-        votes[","] += (by_comma & ~by_point).sum()
+        votes["."] += int((by_point & ~by_comma).sum())
+        votes[","] += int((by_comma & ~by_point).sum())
         either = by_point & by_comma & (point != comma)
         if either.any() and not doubtful:
             text = values.iloc[either.argmax()]

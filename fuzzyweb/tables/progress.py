@@ -1,9 +1,6 @@
 """Telling a caller how much of a long read is done."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # Takes the share done, from 0 to 1. It may raise, which cancels the work.
 Progress = Callable[[float], None]
@@ -20,7 +17,7 @@ def stage(progress: Progress, start: float, stop: float) -> Progress:
     return lambda share: progress(min(start + share * (stop - start), stop))
 
 
-def reported(items: Iterable[T], count: int, progress: Progress) -> Iterator[T]:
+def reported[T](items: Iterable[T], count: int, progress: Progress) -> Iterator[T]:
     """The items, of which there are about `count`, with reports as they are dealt with."""
     every = count // REPORTS + 1
     for done, item in enumerate(items, 1):

@@ -55,7 +55,7 @@ def inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def inert_column(cells: "pd.Series") -> "pd.Series":
+def inert_column(cells: pd.Series) -> pd.Series:
     formulas = cells.str.contains(f"^(?:{FORMULA.pattern})")
     return cells.mask(formulas, "'" + cells) if formulas.any() else cells
 

@@ -99,7 +99,7 @@ keyed = st.dictionaries(st.sampled_from(list(Candidate().fields)), json_values, 
 def test_any_candidate_is_stored_as_what_reads_the_same_or_is_refused(given):
     try:
         settings = Candidate().run_validation(given)
-    except (ValidationError, Refusal):
+    except ValidationError, Refusal:
         return
     stored = json.loads(json.dumps(Candidate().to_representation(settings), allow_nan=False))
     assert Candidate().run_validation(stored) == settings

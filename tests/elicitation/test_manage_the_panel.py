@@ -16,10 +16,10 @@ from tests.smtp import mail_server
 
 @pytest.fixture
 def smtp_port(settings):
-    settings.EMAIL_PORT = free_port()
-    settings.EMAIL_HOST, settings.SENDS_EMAIL = "127.0.0.1", True
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    return settings.EMAIL_PORT
+    port, backend = free_port(), "django.core.mail.backends.smtp.EmailBackend"
+    settings.MAILERS = {"default": {"BACKEND": backend, "OPTIONS": {"host": "127.0.0.1", "port": port}}}
+    settings.SENDS_EMAIL = True
+    return port
 
 
 @pytest.fixture

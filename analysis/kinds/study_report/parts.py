@@ -80,7 +80,7 @@ def freeze_report(run: Run) -> None:
         newest = usable.exclude(ranking=None).values_list("ranking", flat=True).first()
         alike = usable.filter(Q(ranking=None) | Q(ranking=newest))
         chosen = list(filter(None, (alike.filter(kind=kind).first() for kind in ORDER[1:])))
-    rankings = {part.pk if part.kind == "ranking" else part.ranking_id for part in chosen} - {None}
+    rankings = set(filter(None, (part.pk if part.kind == "ranking" else part.ranking_id for part in chosen)))
     if len(rankings) > 1:
         raise Refusal("These rest on different rankings. Run the older ones again first.", "runs")
     ranking = usable.filter(pk__in=rankings).first() or latest(run.study)

@@ -122,7 +122,7 @@ def count_folds(y: Any, folds: int | None = None, groups: Any = None) -> int:
     check_classes(str(target.name or "class"), classes)
     sizes, members = np.bincount(codes), _members(groups)
     if (folds and sizes.min() < folds) or sizes.max() < 2:
-        small = f"The class “{classes[sizes.argmin()]}” has {counted(sizes.min(), 'row')}"
+        small = f"The class “{classes[sizes.argmin()]}” has {counted(int(sizes.min()), 'row')}"
         advice = "Ask for fewer folds, or leave it out." if folds else "More rows are needed."
         raise Refusal(f"{small}, too few for {folds or 2} folds. {advice}", "folds")
     units = len(codes) if members is None else int(members.max()) + 1

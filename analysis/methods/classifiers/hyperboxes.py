@@ -20,7 +20,7 @@ class Boxes(NamedTuple):
     scales: np.ndarray  # (d,) that take each column to a range of 1
     starts: np.ndarray  # (d + 1,) of each column's categories; a column with an order has none
 
-    def take(self, boxes: np.ndarray) -> "Boxes":
+    def take(self, boxes: np.ndarray) -> Boxes:
         return self._replace(**{name: getattr(self, name).take(boxes, axis=-1) for name in self._fields[:4]})
 
 

@@ -70,7 +70,7 @@ class FuzzyMinMax(Classifier):
 
     def _decide(self, values: np.ndarray) -> Decisions:
         kinds = float, float, bool, np.int64, float, np.int64
-        boxes = Boxes(*map(np.array, self.learnt_["boxes"], kinds))
+        boxes = Boxes(*map(np.array, self.learnt_["boxes"], kinds, strict=False))
         boxes = boxes._replace(holds=boxes.holds.reshape(-1, len(boxes.classes)))  # there may be none
         degrees, which = best_boxes(boxes, values.T.copy(), len(self.classes_), float(self.gamma))
         rows, classes = np.nonzero(degrees)

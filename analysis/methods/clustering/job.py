@@ -147,7 +147,7 @@ def _weigh(
         table = space.table(frame)
         labellings = space.trials(table, tried, lambda: progress(share, message))
         means = mean_distances(table, labellings, space.precomputed)
-        silhouettes = [float(values.mean()) for values in map(from_means, means, labellings)]
+        silhouettes = [float(values.mean()) for values in map(from_means, means, labellings, strict=False)]
         return silhouettes, list(map(evidence.groups, labellings))
 
     found = []

@@ -25,7 +25,7 @@ def stability(
     for _ in range(RESAMPLES):
         rows = np.unique(rng.randint(len(labels), size=len(labels)))
         again = space.trials(space.part(table, rows), [k], on_step)[0] if rows[1:].size else [0]
-        both = cross_table(labels[rows], np.asarray(again), (k, np.max(again) + 1))
+        both = cross_table(labels[rows], np.asarray(again), (k, int(np.max(again)) + 1))
         either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
         total += (both / np.maximum(either, 1)).max(axis=1)
         seen += both.any(axis=1)

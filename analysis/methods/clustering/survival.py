@@ -103,5 +103,5 @@ def _round_times(last: float) -> np.ndarray:
 def _numbers(values: Any, field: str) -> np.ndarray:
     try:
         return as_numbers(pd.Series(values))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Refusal(f"The {field} column must hold numbers.", field) from None

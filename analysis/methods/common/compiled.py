@@ -7,12 +7,8 @@ after editing a kernel, touch the files that call it.
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
 
 import numba
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 TASKS_AT_ONCE = 4  # however many cores there are, since each task holds its own working memory
 
@@ -30,7 +26,7 @@ def threads(most: int = 1_024) -> Iterator[ThreadPoolExecutor]:
         yield pool
 
 
-def in_threads(work: Callable[[A], B], tasks: Iterable[A], worth_it: bool = True) -> Iterator[B]:
+def in_threads[A, B](work: Callable[[A], B], tasks: Iterable[A], worth_it: bool = True) -> Iterator[B]:
     """`map`, on the cores. Small tasks are not worth it: they only queue for the interpreter."""
     with threads(TASKS_AT_ONCE) as pool:
         yield from (pool.map if worth_it else map)(work, tasks)

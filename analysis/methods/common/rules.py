@@ -35,7 +35,7 @@ class Condition(NamedTuple):
     value: Any = ()  # a number or a level's position, or a tuple of them
 
     @classmethod
-    def within(cls, column: int, low: float | None, high: float | None, sign: str = "<") -> "Condition":
+    def within(cls, column: int, low: float | None, high: float | None, sign: str = "<") -> Condition:
         """From `low` to `high`, where None is no bound. With "≤", `high` itself is in."""
         if low is None:
             return cls(column, "known") if high is None else cls(column, sign, float(high))
@@ -78,7 +78,7 @@ class Rule(NamedTuple):
         return c in range(len(self.counts))[self.classes]
 
     @classmethod
-    def from_data(cls, data: Sequence[Any]) -> "Rule":
+    def from_data(cls, data: Sequence[Any]) -> Rule:
         conditions, then, sign, counts = data
         return cls(tuple(map(_condition, conditions)), then, sign, tuple(counts))
 

@@ -20,11 +20,11 @@ class Cones(NamedTuple):
     high: np.ndarray
 
     @classmethod
-    def above(cls, ranks: np.ndarray, missing: np.ndarray) -> "Cones":
+    def above(cls, ranks: np.ndarray, missing: np.ndarray) -> Cones:
         """A missing cell may be anything."""
         return cls(*(np.where(missing, far, ranks).astype(np.int32) for far in (-FAR, FAR)))
 
-    def below(self) -> "Cones":
+    def below(self) -> Cones:
         return Cones(-self.high, -self.low)
 
 

@@ -255,7 +255,7 @@ class Dominance(Paired):
         worst, best = self.reach(self.everything)
         watched = (worst == best) | (preserve == "generalised")
         barred = (np.arange(self.k) < worst) & watched, (np.arange(self.k) > best) & watched
-        sides = list(map(self.clashes, self.cones, barred))
+        sides = list(map(self.clashes, self.cones, barred, strict=False))
         return lambda columns, most: np.vstack([find(columns, most) for find in sides])
 
     def contradictions(self, most: int) -> list[np.ndarray]:

@@ -40,7 +40,7 @@ class Rows:
     def __len__(self) -> int:
         return self.values.shape[1]
 
-    def __getitem__(self, index: Any) -> "Rows":
+    def __getitem__(self, index: Any) -> Rows:
         chosen = self.values[:, index]
         return Rows(np.ascontiguousarray(chosen if chosen.ndim == 2 else chosen[:, None]))
 

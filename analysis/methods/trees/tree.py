@@ -13,14 +13,14 @@ Reach = tuple["Node", np.ndarray, np.ndarray]  # a node, some rows, and how much
 class Node:
     counts: list[float]  # by class, of the rows that it was grown from
     column: int = -1
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     # For a column with an order: all goes left below the first, half at the second, none from the third.
     bounds: list[float] = field(default_factory=list)
     groups: list[list[int]] = field(default_factory=list)  # or else each branch's categories
     rule: int = -1  # a leaf's place among the rules
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> "Node":
+    def from_data(cls, data: dict[str, Any]) -> Node:
         return replace(cls(**data), children=list(map(cls.from_data, data["children"])))
 
     def to_data(self) -> dict[str, Any]:
