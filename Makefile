@@ -27,7 +27,7 @@ fuzz: install .venv-fuzz/installed
 PEERS := benchmarks/.peers
 benchmarks: $(PEERS)/installed
 	@test -d "$(DATA)" || { echo "Give the folder of tables: make benchmarks DATA=FOLDER"; exit 1; }
-	for race in lambda_max fuzzy_cmeans gower medoids; do $(PEERS)/bin/python benchmarks/$$race.py || exit; done
+	for race in lambda_max fuzzy_cmeans gower medoids classifiers; do $(PEERS)/bin/python benchmarks/$$race.py || exit; done
 	$(PEERS)/bin/python benchmarks/mixed_clustering.py "$(DATA)/adult.csv"
 	$(PEERS)/bin/python benchmarks/rough.py "$(DATA)"
 	$(PEERS)/bin/python benchmarks/trees_and_itemsets.py "$(DATA)"

@@ -84,7 +84,7 @@ def greedy() -> Iterator[list]:
 def rules() -> Iterator[list]:
     for name in ("house-votes-84", "german_credit", "mushroom", "adult"):
         X, y = public(name)
-        ours, model = best_of(3, partial(RoughRules().fit, X, y))
+        ours, model = best_of(3, partial(RoughRules(calibrate=False).fit, X, y))
         theirs, size, accuracy = in_r("c50.R", pd.concat([X, y], axis=1), "rules")
         counts = f"{len(model.rules_):,}, {size:.0f}"
         yield [

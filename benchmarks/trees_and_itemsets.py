@@ -30,7 +30,7 @@ def trees() -> Iterator[list]:
         "100,000 × 20": generated(100_000)
     }
     for name, (X, y) in tables.items():
-        ours, model = best_of(3, partial(DecisionTree().fit, X, y))
+        ours, model = best_of(3, partial(DecisionTree(calibrate=False).fit, X, y))
         theirs, size, accuracy = in_r("c50.R", pd.concat([X, y], axis=1), "tree")
         yield [
             name,

@@ -75,6 +75,7 @@ runs/ID/repeat/                              –        editor
 runs/ID/delete/                              editor   editor
 runs/ID/names/                               viewer   editor
 runs/ID/predict/                             viewer   viewer
+runs/ID/threshold/                           viewer   editor
 runs/ID/briefing/                            editor   editor
 runs/ID/terms/                               editor   editor
 runs/ID/rules/                               viewer   editor

@@ -23,6 +23,20 @@ class GroundSerializer(serializers.Serializer):
     degree = serializers.FloatField(help_text="How far the rule applies, from 0 to 1.")
 
 
+class MoveSerializer(serializers.Serializer):
+    number = serializers.IntegerField(allow_null=True, help_text="The rule’s, or null for unknown cells.")
+    when = serializers.CharField()
+    degree = serializers.FloatField(allow_null=True)
+    change = serializers.FloatField()
+    risk = serializers.FloatField(help_text="After this move.")
+
+
+class PathSerializer(serializers.Serializer):
+    of = serializers.CharField(help_text="The class whose chance this follows.")
+    start = serializers.FloatField(help_text="Where no rule applies.")
+    moves = MoveSerializer(many=True)
+
+
 class PredictionSerializer(serializers.Serializer):
     value = serializers.JSONField(help_text="The class, or the cluster’s number.")
     memberships = serializers.DictField(child=serializers.FloatField())
@@ -30,6 +44,12 @@ class PredictionSerializer(serializers.Serializer):
     step = serializers.CharField(required=False, help_text="What settled a classifier’s decision.")
     matched = GroundSerializer(many=True, required=False)
     conflicting = GroundSerializer(many=True, required=False)
+    risk = serializers.FloatField(required=False, help_text="Of the event, if there are two classes.")
+    flagged = serializers.BooleanField(required=False, help_text="The risk reaches the run’s threshold.")
+    not_recognised = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="By column, the cells taken as unknown."
+    )
+    path = PathSerializer(required=False, help_text="How fuzzy rules moved the risk.")
 
 
 class Predict(views.APIView):

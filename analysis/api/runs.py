@@ -11,17 +11,19 @@ from drf_spectacular.utils import (
     extend_schema_view,
 )
 from rest_framework import generics, serializers, views
+from rest_framework.fields import SkipField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.api.waiting import WAIT, asked_wait
 from analysis.kinds import KINDS
+from analysis.kinds.classifier.threshold import chosen_cutoff
 from analysis.models import Run
 from analysis.services import briefings, rankings, runs
 from analysis.services.runs import own_run
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.jobs.queues import LONGEST_WAIT, hold_up, wait_for
-from fuzzyweb.web.rest import Strict, validated
+from fuzzyweb.web.rest import Number, Strict, validated
 
 
 @extend_schema_field(PolymorphicProxySerializer("Params", [kind.params for kind in KINDS.values()], None))
@@ -52,6 +54,13 @@ class RunSummarySerializer(Strict, serializers.ModelSerializer):
         fields = ["title", *read_only_fields, "outdated", "share_link"]
 
 
+class ThresholdField(Number):
+    def get_attribute(self, run: Run) -> float:
+        if cutoff := chosen_cutoff(run):
+            return cutoff.risk
+        raise SkipField
+
+
 class RunSerializer(RunSummarySerializer):
     names = serializers.ListField(
         child=serializers.CharField(allow_blank=True, max_length=runs.NAME_LENGTH),
@@ -59,11 +68,17 @@ class RunSerializer(RunSummarySerializer):
         help_text="Your own names for the clusters, one for each.",
     )
 
+    threshold = ThresholdField(
+        min_value=0.001,
+        max_value=0.99,
+        required=False,
+        help_text="The risk from which a classifier of two classes flags a row.",
+    )
     hold_up = serializers.SerializerMethodField(help_text="Why it cannot start, if something is down.")
 
     class Meta(RunSummarySerializer.Meta):
         read_only_fields = [*RunSummarySerializer.Meta.read_only_fields, "result"]
-        fields = [*RunSummarySerializer.Meta.fields, "names", "hold_up", "result"]
+        fields = [*RunSummarySerializer.Meta.fields, "names", "threshold", "hold_up", "result"]
 
     def get_hold_up(self, run: Run) -> str:
         return hold_up(run)
@@ -71,6 +86,8 @@ class RunSerializer(RunSummarySerializer):
     def update(self, run: Run, fields: dict[str, Any]) -> Run:
         if "names" in fields:
             runs.rename_clusters(run, fields["names"])
+        if "threshold" in fields:
+            runs.move_threshold(run, fields["threshold"])
         runs.retitle(run, fields.get("title", ""))
         return run
 
@@ -92,7 +109,7 @@ class RunList(generics.ListAPIView):
 
 @extend_schema_view(get=extend_schema(parameters=[WAIT]))
 class RunDetail(generics.RetrieveUpdateDestroyAPIView):
-    """Only a run's title and its clusters' names can change."""
+    """Only a run's title, its clusters' names and its threshold can change."""
 
     serializer_class = RunSerializer
 

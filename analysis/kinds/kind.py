@@ -45,6 +45,8 @@ class Predictions:
     grounds: Callable[[int], dict[str, Any]] | None = None
     # Of the memberships' columns, where a page should not show their names.
     labels: Sequence[str] = ()
+    # How the chance `of` a class came about: its `start`, and the `moves` that rules made.
+    path: Callable[[int], dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ class RuleList:
     behind: Callable[[Run, int], pd.DataFrame]  # for a rule's place: where it `holds`, by row
     groups: Callable[[dict[str, Any]], Sequence[float]]  # the counts of rows that a rule reveals
     inverse: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+    unlisted: Sequence[str] = ()  # measures that only files and REST have, to keep the table narrow
+
+    @property
+    def listed(self) -> dict[str, Column]:
+        return {key: column for key, column in self.measures.items() if key not in self.unlisted}
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,7 @@ class Kind:
     compute: Callable[[Run, Progress], Outcome]
     report: Callable[[Run, View], list[Block]]  # the first is its finding
     predict: Callable[[Run, pd.DataFrame], Predictions] | None = None
-    rules: RuleList | None = None
+    rules: Callable[[Run], RuleList] | None = None
     # A finished run's further pages: each one's URL name, and the words of its link.
     links: Mapping[str, str] = field(default_factory=dict)
 

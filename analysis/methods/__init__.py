@@ -6,11 +6,14 @@ from analysis.methods import similarity
 from analysis.methods.associations.mining import Associations
 from analysis.methods.classifiers.choices import CLASSIFIERS
 from analysis.methods.classifiers.dominance import DominanceRules
-from analysis.methods.classifiers.evaluation import cross_validate, make_folds
+from analysis.methods.classifiers.folds import make_folds
+from analysis.methods.classifiers.fuzzy_rules import FuzzyRules
+from analysis.methods.classifiers.measures import concordance
 from analysis.methods.classifiers.membership import MembershipClassifier
 from analysis.methods.classifiers.minmax import FuzzyMinMax
 from analysis.methods.classifiers.rough_rules import LIU_ZHAI, RoughRules
 from analysis.methods.classifiers.tree import DecisionTree
+from analysis.methods.classifiers.validation import cross_validate
 from analysis.methods.clustering import group_tests, kernel, medoids, survival
 from analysis.methods.clustering.choices import METHODS
 from analysis.methods.clustering.cmeans import FuzzyCMeans
@@ -50,6 +53,7 @@ __all__ = [
     "FCMax",
     "FuzzyCMeans",
     "FuzzyMinMax",
+    "FuzzyRules",
     "Hierarchical",
     "Indiscernibility",
     "KMeans",
@@ -88,6 +92,7 @@ def warm_up() -> None:
     FuzzyCMeans(random_state=0).fit(X)
     for classifier in CLASSIFIERS.values():
         classifier().fit(X, y).predict(X)
+    concordance(X[:, 0], np.arange(12.0), y == 1)
     for model in "classic", "dominance":
         DecisionTable(X, y, model=model).reducts()
     Associations(X)

@@ -10,12 +10,16 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from analysis.kinds import KINDS
+from analysis.kinds.classifier.report.finding import event_in_words
+from analysis.kinds.classifier.threshold import chosen_cutoff
 from analysis.kinds.common.frames import Data
 from analysis.models import Run
+from analysis.reports.blocks import Column
 from analysis.services import predictions
 from analysis.services.runs import own_run
 from elicitation.models import Role
 from fuzzyweb.errors import Refusal
+from fuzzyweb.text import share_text
 from fuzzyweb.web.forms import FileForm, posted, refusals_on
 
 
@@ -31,6 +35,9 @@ def predict(request: HttpRequest, id: UUID) -> HttpResponseBase:
         case.fields[str(at)] = _cell_field(name, data.columns[name]["type"], columns.get(name, {}))
     title = KINDS[run.kind].links["predict"]
     context: dict[str, Any] = {"study": run.study, "run": run, "case": case, "upload": upload}
+    needed = predictions.needed_columns(run)
+    context["needed"] = [field for field in case if field.label in needed]
+    context["optional"] = [field for field in case if field.label not in needed]
     context |= {"title": title, "verb": title.split()[0]}
     if upload.is_valid():
         with refusals_on(upload, "file"):
@@ -52,10 +59,26 @@ def _answer(run: Run, row: dict[str, str]) -> dict[str, Any]:
         raise Refusal(_without_row(str(refusal)), next(fields, None)) from None
     names = list(found.labels or found.memberships)
     place = list(found.memberships).index(str(found.values[0]))
+    [answer], cutoff = predictions.described(found), chosen_cutoff(run)
     return {
-        "found": predictions.described(found)[0] | {"name": found.name, "label": names[place]},
-        "shares": list(zip(names, found.memberships.iloc[0], strict=True)),
+        "found": answer | {"name": found.name, "label": names[place]},
+        "shares": [
+            (n, share, share_text(share)) for n, share in zip(names, found.memberships.iloc[0], strict=True)
+        ],
+        "path": "path" in answer and _in_figures(answer["path"]),
+        "risk": cutoff
+        and {
+            "of": event_in_words(run),
+            "is": share_text(answer["risk"]),
+            "threshold": f"{100 * cutoff.risk:g}%",
+        },
     }
+
+
+def _in_figures(path: dict[str, Any]) -> dict[str, Any]:
+    share, points = Column("", ".1%").show, Column("", "+.1f").show
+    moves = [m | {"change": points(100 * m["change"]), "risk": share(m["risk"])} for m in path["moves"]]
+    return path | {"start": share(path["start"]), "moves": moves}
 
 
 def _without_row(problem: str) -> str:

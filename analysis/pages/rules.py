@@ -27,11 +27,11 @@ class RuleFilter(forms.Form):
         choices = [("", "Anything"), *zip(ends, ends, strict=True)]
         self.fields["then"] = forms.ChoiceField(label="Concluding", choices=choices, required=False)
         self.shares = [f"min_{key}" for key, c in listing.measures.items() if c.format.endswith("%")]
-        for key, column in listing.measures.items():
+        for key, column in listing.listed.items():
             if (name := f"min_{key}") in rules.RuleQuery().fields:
                 label = f"Least {column.name.lower()}{', %' * (name in self.shares)}"
                 self.fields[name] = forms.FloatField(label=label, min_value=0, required=False)
-        if listing.inverse:
+        if listing.inverse and "coverage" in listing.listed:
             self.fields["inverse"] = forms.BooleanField(label="Inverse rules", required=False)
         orders = [f"{sign}{key}" for key in ("number", "conditions", *listing.measures) for sign in ("", "-")]
         self.fields["sort"] = forms.ChoiceField(
@@ -56,7 +56,7 @@ def index(request: HttpRequest, id: UUID, extension: str = "") -> HttpResponse:
     headings = [
         ("number", "No."),
         ("conditions", "Rule"),
-        *((k, c.name) for k, c in listing.measures.items()),
+        *((k, c.name) for k, c in listing.listed.items()),
     ]
     context = {
         "study": run.study,
@@ -98,7 +98,7 @@ def rows(request: HttpRequest, id: UUID, number: int) -> HttpResponseBase:
 
 
 def _figures(rule: rules.Rule, listing: RuleList) -> list[tuple[str, str]]:
-    return [(column.name, column.show(rule[key])) for key, column in listing.measures.items()]
+    return [(column.name, column.show(rule[key])) for key, column in listing.listed.items()]
 
 
 def _heading(key: str, name: str, order: str, *, falling: bool) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from fuzzyweb.jobs.models import Status
 from fuzzyweb.web.forms import LinesField, refusals_on
 
 CURRENT = "current"  # stands for the panel's ranking, which may be replaced while the form is open
+UNSET = [("", "The default"), ("True", "Yes"), ("False", "No")]
 
 
 class RunForm(forms.Form):
@@ -58,7 +59,7 @@ class RunForm(forms.Form):
     def primary(self) -> list[forms.BoundField]:
         """The dataset and its outcome first, then the columns, then the kind's own."""
         names = [name for name in self.fields if self.declared[name].style.get("primary")]
-        names.sort(key=lambda name: (name not in ("dataset", "target"), -self.depths[name]))
+        names.sort(key=lambda name: (name not in ("dataset", "target"), name != "time", -self.depths[name]))
         return [self[name] for name in names]
 
     def folded(self) -> list[forms.BoundField]:
@@ -141,7 +142,11 @@ class RunForm(forms.Form):
                 choices=[("", "The default")] * field.allow_null + [*field.choices.items()]
             )
         if isinstance(field, serializers.BooleanField):
-            return forms.BooleanField()
+            return (
+                forms.NullBooleanField(widget=forms.Select(choices=UNSET))
+                if field.allow_null
+                else forms.BooleanField()
+            )
         if isinstance(field, serializers.IntegerField):
             return forms.IntegerField()
         return forms.CharField() if isinstance(field, serializers.CharField) else forms.FloatField()

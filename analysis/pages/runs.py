@@ -13,6 +13,7 @@ from analysis.models import Run
 from analysis.pages.reports import report_context, view_of
 from analysis.pages.run_form import RunForm
 from analysis.pages.run_settings import unusual
+from analysis.pages.suspects import SuspectsForm
 from analysis.pages.waiting import waited_for
 from analysis.services import runs
 from analysis.services.runs import own_run
@@ -51,7 +52,13 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
     context: dict[str, Any] = {"study": study, "kind": KINDS[kind], "form": form}
     if form.is_valid() and "start" in request.POST:
         with form.showing_errors():
-            return redirect(runs.start_run(study, kind, form.params()))
+            params = form.params()
+            if params.get("target"):
+                questions = SuspectsForm(request.POST, draft_run(study, kind, params))
+                if questions.suspects and not questions.is_valid():
+                    return render(request, "runs/suspects.html", context | {"questions": questions})
+                params = questions.applied_to(params)
+            return redirect(runs.start_run(study, kind, params))
     elif form.dataset and "dataset" in form.fields:
         try:
             context["inputs"] = draft_run(study, kind, form.params()).inputs

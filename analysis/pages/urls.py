@@ -13,6 +13,7 @@ from analysis.pages import (
     rules,
     runs,
     terms,
+    threshold,
 )
 
 study = [
@@ -36,6 +37,7 @@ run = [
     path("delete/", runs.delete, name="delete-run"),
     path("names/", clusters.rename, name="rename-clusters"),
     path("predict/", predict.predict, name="predict"),
+    path("threshold/", threshold.threshold, name="threshold"),
     path("briefing/", briefing.brief, name="brief-experts"),
     path("terms/", terms.save, name="save-terms"),
     path("rules/", rules.index, name="rules"),

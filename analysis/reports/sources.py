@@ -115,3 +115,16 @@ NASIBOV_PEKER = (
     "Nasibov, E., & Peker, S. (2011). Exponential membership function evaluation based on frequency. "
     "Asian Journal of Mathematics & Statistics, 4(1), 8–20. (Details unconfirmed.)"
 )
+COX = (
+    "Cox, D. R. (1972). Regression models and life-tables. Journal of the Royal Statistical Society, "
+    "Series B, 34(2), 187–220."
+)
+DELONG = (
+    "DeLong, E. R., DeLong, D. M., & Clarke-Pearson, D. L. (1988). Comparing the areas under two or more "
+    "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics, 44(3), "
+    "837–845."
+)
+GRAF = (
+    "Graf, E., Schmoor, C., Sauerbrei, W., & Schumacher, M. (1999). Assessment and comparison of "
+    "prognostic classification schemes for survival data. Statistics in Medicine, 18(17–18), 2529–2545."
+)

@@ -43,6 +43,7 @@ def described(found: Predictions) -> list[dict[str, Any]]:
     return [
         {"value": value, "memberships": memberships, "because": found.because(at)}
         | (found.grounds(at) if found.grounds else {})
+        | ({"path": found.path(at)} if found.path else {})
         for at, (value, memberships) in enumerate(zip(found.values.tolist(), shares, strict=True))
     ]
 
@@ -54,9 +55,10 @@ def predict_file(run: Run, file: File) -> FileResponse:
         raise Refusal(f"A file of new rows may be at most {READ_AT_ONCE >> 20} MB.", "file")
     table = read_table(file.read())
     theirs = {name_key(name): name for name in table.cells}
-    if absent := [name for name in data.weights if name_key(name) not in theirs]:
+    if absent := [name for name in needed_columns(run) if name_key(name) not in theirs]:
         raise Refusal(f"The file has no column {quoted(absent)}.", "file")
-    cells = pd.DataFrame({name: table.cells[theirs[name_key(name)]] for name in data.weights})
+    present = {name: table.cells[theirs[name_key(name)]] for name in data.weights if name_key(name) in theirs}
+    cells = pd.DataFrame(dict.fromkeys(data.weights, "") | present, table.cells.index, dtype="str")
     found = _predict(run, data, cells, table.options, "file")
     results = found.memberships.add_prefix("membership_")
     results.insert(0, "decision" if found.grounds else found.name, found.values)
@@ -65,7 +67,17 @@ def predict_file(run: Run, file: File) -> FileResponse:
         results["settled_by"] = [each["step"] for each in grounds]
         for name, side in (("rules_for", "matched"), ("rules_against", "conflicting")):
             results[name] = [" ".join(f"#{rule['number']}" for rule in each[side]) for each in grounds]
+        if grounds and "flagged" in grounds[0]:
+            results["flagged"] = [each["flagged"] for each in grounds]
+        unknown = [each["not_recognised"].items() for each in grounds]
+        if any(unknown):
+            results["not_recognised"] = ["; ".join(map(": ".join, cells)) for cells in unknown]
     return results_file(f"{run} new rows", results, table.cells)
+
+
+def needed_columns(run: Run) -> list[str]:
+    """Those that a decision rests on. The rest only help to guess an unknown cell."""
+    return (run.result or {}).get("needed_columns") or list(Data(run).weights)
 
 
 def _data(run: Run) -> Data:

@@ -39,7 +39,7 @@ def listing_of(run: Run) -> RuleList:
     listing = KINDS[run.kind].rules
     if listing is None or not run.result:
         raise Http404("This run has no rules.")
-    return listing
+    return listing(run)
 
 
 def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
@@ -61,11 +61,11 @@ def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
         and all(rule[name] >= value for name, value in least.items())
         and (not words or words in name_key(rule["text"]))
     )
-    return sorted(kept, key=lambda rule: rule[key], reverse=key != asked["sort"])
+    return sorted(kept, key=lambda rule: rule[key] or 0, reverse=key != asked["sort"])
 
 
 def rules_file(run: Run, query: Mapping[str, Any], extension: str) -> HttpResponse:
-    columns, rows = tabulated(find_rules(run, query), listing_of(run))
+    columns, rows = tabulated(find_rules(run, query), listing_of(run).measures)
     return downloads.table_file(f"{run} rules", extension, [c.name for c in columns], rows)
 
 

@@ -11,8 +11,10 @@ from django.utils import timezone
 
 from analysis import storage
 from analysis.kinds import KINDS, draft_run
+from analysis.kinds.classifier.threshold import cutoffs_of
 from analysis.kinds.kind import SMALLEST_GROUP, any_small
 from analysis.kinds.study_report.parts import parts_of
+from analysis.methods.classifiers.measures import nearest_threshold
 from analysis.models.run import BULKY, Run
 from analysis.services.rankings import latest, newest_attempt
 from elicitation.models import Role, Study
@@ -104,6 +106,15 @@ def rename_clusters(run: Run, names: Sequence[str]) -> None:
     run.names = [tidy(name) for name in names]
     run.save(update_fields=["names"])
     log.record(run.study, f"Named the clusters of “{run}”")
+
+
+def move_threshold(run: Run, risk: float) -> None:
+    """To the nearest for which the run has figures."""
+    if not (cutoffs := cutoffs_of(run)):
+        raise Refusal("Only a finished classifier of two classes has a threshold.", "threshold")
+    run.params["threshold"] = risk = cutoffs[nearest_threshold(risk)].risk
+    run.save(update_fields=["params"])
+    log.record(run.study, f"Moved the threshold of “{run}” to {100 * risk:g}%")
 
 
 def set_shared(run: Run, *, shared: bool) -> None:

@@ -7,13 +7,15 @@ import pandas as pd
 from scipy.stats import kendalltau, rankdata
 
 from analysis.kinds.agreement.firmness import firmness
-from analysis.kinds.common.folds import folds_of
+from analysis.kinds.common.folds import folds_of, tested_cases
 from analysis.kinds.common.frames import Data
 from analysis.kinds.common.targets import target_of
 from analysis.kinds.kind import Outcome, plain
 from analysis.methods import CLASSIFIERS, find_clusters
 from analysis.methods.agreement import importance, selection
 from analysis.methods.agreement.clusters import Reclusterer
+from analysis.methods.classifiers.horizon import by_horizon
+from analysis.methods.classifiers.reference import Regression
 from analysis.methods.common.blas import one_blas_thread
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import features_and_values
@@ -83,21 +85,23 @@ def compute(run: Run, progress: Progress) -> Outcome:
         result["criteria"] = [criterion | {"data": None} for criterion in criteria]
     else:
         target = target.loc[rows].cat.remove_unused_categories()
-        cases, folds = Cases.of(data.plain(frame), target), folds_of(run, target)
+        timed = tested_cases(run, data.plain(frame), target)
+        cases, folds = by_horizon(timed), folds_of(run, timed)
         step = partial(progress, 0.05, "Measuring each criterion’s importance")
         result |= _against_data(run, cases, groups, folds, step)
-        result["uncovered"] = _uncovered(run, data, frame, target, folds, result["criteria"], step)
+        result["uncovered"] = _uncovered(
+            run, data, frame, pd.Series(cases.y), folds, result["criteria"], step
+        )
         orders = _orders(
             run, cases, groups, folds, partial(progress, 0.2, "Ordering the criteria inside each fold")
         )
         clusters = Reclusterer(frame, columns, data.terms(frame), params["k"] or cases.k, params["seed"])
-        score = selection.AgainstOutcome(cases, groups, folds, CLASSIFIERS[params["classifier"]](), clusters)
+        classifier = (CLASSIFIERS | {"regression": Regression})[params["classifier"]]()
+        score = selection.AgainstOutcome(timed, cases.y, groups, folds, classifier, clusters)
         found = selection.curves(score, weights, orders, params["seed"], trying) | {
             "folds": int(folds.max()) + 1
         }
-    result["selection"] = (
-        found | selection.judged(found, None if target is None else cases.k, len(rows)) | {"k": clusters.k}
-    )
+    result["selection"] = found | selection.judged(found, len(rows)) | {"k": clusters.k}
     result["redundancy"] = plain(importance.redundancy(cases, groups[:COMPARED_PAIRWISE]))
     result["firmness"], by_row = firmness(
         run, data, clusters, rows, partial(progress, 0.9, "Clustering under other weights")

@@ -6,9 +6,8 @@ from rest_framework import serializers
 from analysis import storage
 from analysis.kinds.classifier.settings import NAMES
 from analysis.kinds.common.features import CUTS, OPTIONAL, ColumnName, freeze_features
-from analysis.kinds.common.folds import FoldParams, freeze_folds
+from analysis.kinds.common.folds import FoldParams, freeze_tested
 from analysis.kinds.common.selection import cut_weights, ranking_or_latest
-from analysis.kinds.common.targets import freeze_target
 from analysis.kinds.ranking.compute import METHODS
 from analysis.models import Run
 from analysis.services.columns import is_feature
@@ -22,6 +21,7 @@ MEASURES = {
     "significance": "Rough-set significance",
     "information": "Mutual information",
 }
+TRIED_WITH = {"regression": "Regression"} | {key: NAMES[key] for key in ("membership", "tree", "rules")}
 
 
 def optional_outcome() -> ColumnName:
@@ -41,9 +41,9 @@ class AgreementParams(FoldParams):
         help_text="The report shows all three.",
     )
     classifier = serializers.ChoiceField(
-        [(key, NAMES[key]) for key in ("membership", "tree", "rules")],
-        default="membership",
-        help_text="That each set of criteria is tried with. Membership functions make most use of weights.",
+        list(TRIED_WITH.items()),
+        default="regression",
+        help_text="That each set of criteria is tried with. The first two make use of the weights.",
     )
     k = serializers.IntegerField(
         **OPTIONAL,
@@ -55,6 +55,8 @@ class AgreementParams(FoldParams):
 
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
         super().validate(params | {"weights": None, "ranking": True})  # there is always one
+        if params["time"] and params["classifier"] != "regression":
+            raise serializers.ValidationError({"classifier": "Censored times are tried with regression."})
         return params
 
 
@@ -63,10 +65,9 @@ def freeze(run: Run) -> None:
     asked = run.params | {"ranking": ranking_or_latest(run)}
     run.params = asked | dict.fromkeys([*CUTS, "weights"])
     if asked["target"]:
-        dataset = freeze_target(run, apart=["group"], own_units=False)
-        freeze_folds(run)
+        dataset = freeze_tested(run, own_units=False)
     else:
-        dataset = freeze_features(run)
+        dataset = freeze_features(run, without=asked["without"])
     run.params, features, ranking = asked, run.inputs["features"], run.ranking
     assert ranking
     assert ranking.result
@@ -76,7 +77,8 @@ def freeze(run: Run) -> None:
         raise Refusal(f"{problem} Link them on the dataset’s page.", "ranking")
     ranked = {criterion["name"]: criterion for criterion in ranking.result["criteria"]}
     weights = np.array([ranked[name]["weight"] for name in names])
-    used = {feature["column"] for feature in features} | {asked["target"], asked["group"]}
+    used = {feature["column"] for feature in features} | {asked["target"], asked["group"], asked["time"]}
+    used |= {*asked["without"], *run.inputs.get("withheld", ())}
     draws = storage.load_frame(ranking.rows, names).to_numpy()
     rivals = {
         METHODS[each["method"]][0]: [each["weights"][name] for name in names]

@@ -12,5 +12,5 @@ ASSOCIATIONS = Kind(
     freeze=freeze,
     compute=compute,
     report=report,
-    rules=RULES,
+    rules=lambda run: RULES,
 )

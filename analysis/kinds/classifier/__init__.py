@@ -4,17 +4,17 @@ from analysis.kinds.classifier.compute import compute
 from analysis.kinds.classifier.decide import predict
 from analysis.kinds.classifier.params import ClassifierParams, freeze
 from analysis.kinds.classifier.report import report
-from analysis.kinds.classifier.rules import RULES
+from analysis.kinds.classifier.rules import listing_of
 from analysis.kinds.kind import Kind
 
 CLASSIFIER = Kind(
     question="Explain an outcome",
-    summary="Learn rules, a tree or a fuzzy model, see how it does on unseen rows, and decide new cases.",
+    summary="Learn a few rules with their risks, see how they do on unseen rows, and decide new cases.",
     params=ClassifierParams,
     freeze=freeze,
     compute=compute,
     report=report,
     predict=predict,
-    rules=RULES,
+    rules=listing_of,
     links={"predict": "Decide new cases"},
 )

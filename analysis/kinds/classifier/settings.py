@@ -3,17 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from rest_framework import serializers
 
 from analysis.kinds.common.features import OPTIONAL
+from analysis.kinds.common.folds import tested_cases
+from analysis.kinds.common.frames import Data
 from analysis.kinds.common.memberships import SHAPES
 from analysis.kinds.common.options import ByMethod, RoughOptions
-from analysis.methods import CLASSIFIERS, LIU_ZHAI
+from analysis.methods import CLASSIFIERS, LIU_ZHAI, FuzzyRules
 from analysis.methods.classifiers.base import Classifier
+from analysis.methods.common.cases import Cases
 from analysis.methods.rough.table import check_treatment
+from analysis.models import Run
 from fuzzyweb.web.rest import Number
 
 NAMES = {
+    "fuzzy-rules": "Fuzzy rules",
     "rules": "Rough-set rules",
     "dominance": "Dominance rules",
     "tree": "Decision tree",
@@ -22,7 +28,7 @@ NAMES = {
 }
 # A method's own parameters are its estimator's.
 METHODS = {
-    key: (name, [p for p in CLASSIFIERS[key]().get_params() if p not in ("weights", "random_state")])
+    key: (name, [p for p in CLASSIFIERS[key]().get_params() if p not in ("weights", "random_state", "terms")])
     for key, name in NAMES.items()
 }
 METHODS["rules"][1].append("preset")
@@ -34,9 +40,24 @@ class Settings(ByMethod, RoughOptions):
 
     method = serializers.ChoiceField(
         list(NAMES.items()),
-        default="rules",
-        help_text="A tree is the one to try on noisy data. Dominance needs an order in the classes.",
+        default="fuzzy-rules",
+        help_text="Fuzzy rules are mostly the most accurate. Dominance needs an order in the classes.",
         style={"primary": True},
+    )
+    max_rules = serializers.IntegerField(
+        default=FuzzyRules().max_rules,
+        min_value=1,
+        max_value=100,
+        label="Most rules",
+        help_text="It stops earlier when no further rule helps.",
+    )
+    prune = serializers.BooleanField(
+        **OPTIONAL, help_text="By default, unless the table is tiny or free of noise."
+    )
+    calibrate = serializers.BooleanField(
+        default=True,
+        label="Calibrate the probabilities",
+        help_text="Without this, they are the model’s own scores, which are mostly too sure.",
     )
     preset = serializers.ChoiceField(
         [("liu-zhai", "Liu and Zhai’s model")],
@@ -126,16 +147,32 @@ class Settings(ByMethod, RoughOptions):
         help_text="How fast membership falls outside a box.",
     )
 
+    def to_internal_value(self, data: Any) -> Any:
+        """With no method named, settings that the default lacks choose the first method that has them."""
+        if isinstance(data, Mapping) and "method" not in data:
+            given = {name for _, own in METHODS.values() for name in own if name in data}
+            suitable = [key for key, (_, own) in METHODS.items() if given <= set(own)]
+            data = {**data, "method": suitable[0]} if suitable else data
+        return super().to_internal_value(data)
+
     def validate(self, params: dict[str, Any]) -> dict[str, Any]:
         params = super().validate(params)
         if params["method"] == "rules" and params["beta"]:
             check_treatment("variable-precision", params["missing"])
         if params["preset"] and params["rule_set"] == "possible":
             raise serializers.ValidationError({"rule_set": "The preset has certain rules only."})
-        return params | LIU_ZHAI if params["preset"] else params
+        params = params | LIU_ZHAI if params["preset"] else params
+        if params["prune"] and (params["induction"], params["rule_set"]) != ("lem2", "both"):
+            raise serializers.ValidationError({"prune": "Only the default kind of rules can be pruned."})
+        return params
 
 
-def estimator_of(settings: Mapping[str, Any], weights: Mapping[str, float], seed: int) -> Classifier:
-    estimator = CLASSIFIERS[settings["method"]]()
-    given = {**settings, "weights": dict(weights), "random_state": seed}
+def estimator_of(run: Run, settings: Mapping[str, Any]) -> Classifier:
+    estimator, data = CLASSIFIERS[settings["method"]](), Data(run)
+    given = {**settings, "weights": data.weights, "terms": data.terms(data.weights)}
+    given["random_state"] = run.params["seed"]
     return estimator.set_params(**{p: given[p] for p in estimator.get_params() if given.get(p) is not None})
+
+
+def weighed_cases(run: Run, features: pd.DataFrame, target: pd.Series) -> Cases:
+    return tested_cases(run, features, target).weighed(dict(enumerate(Data(run).weights.values())))

@@ -5,13 +5,13 @@ import pandas as pd
 
 from analysis import methods
 from analysis.cells import is_logged, log_shift
-from analysis.kinds.clustering.events import events
 from analysis.kinds.clustering.traits import short_name
 from analysis.kinds.common.features import unused_notices
 from analysis.kinds.common.frames import Data
 from analysis.kinds.common.measures import similarity_of
 from analysis.kinds.kind import Outcome
 from analysis.methods.clustering.describe import as_plain
+from analysis.methods.common.events import events
 from analysis.models import Run
 from fuzzyweb.jobs.worker import Progress
 from fuzzyweb.text import counted

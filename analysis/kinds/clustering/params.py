@@ -2,7 +2,6 @@ from typing import Any
 
 from rest_framework import serializers
 
-from analysis.kinds.clustering.events import events
 from analysis.kinds.common import measures
 from analysis.kinds.common.features import OPTIONAL, ColumnName, freeze_features
 from analysis.kinds.common.frames import Data
@@ -10,6 +9,7 @@ from analysis.kinds.common.options import ByMethod
 from analysis.kinds.common.targets import MOST_CLASSES
 from analysis.methods import LINKAGES
 from analysis.methods.clustering.choices import MAX_K
+from analysis.methods.common.events import events
 from analysis.models import Dataset, Run
 from analysis.services.columns import find_column
 from fuzzyweb.errors import Refusal

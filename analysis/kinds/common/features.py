@@ -89,6 +89,7 @@ def freeze_features(
     run: Run,
     *,
     apart: Sequence[str] = (),
+    without: Sequence[str] = (),
     usable: Callable[[Column], bool] = lambda column: True,
     unusable: str = "",
     own_units: bool = False,
@@ -96,6 +97,7 @@ def freeze_features(
     """Copy the dataset's settings and the resolved weights into the run.
 
     `apart` are the parameters that name a label, a target or the like, which is never a feature.
+    `without` are further columns to leave out.
     `unusable` says what is wrong with a column that is not `usable`.
     With `own_units`, no column's logarithm is taken.
     """
@@ -107,6 +109,7 @@ def freeze_features(
     run.dataset, run.data_revision = dataset, dataset.revision
     held_out = [find_column(dataset, params[name], name) for name in apart if params[name]]
     columns = [column for column in _candidates(dataset, params) if column not in held_out]
+    columns = [column for column in columns if column["name"] not in without]
     hierarchy = Hierarchy.of(run.study)
     links = {column["name"]: criterion_of(column, hierarchy) for column in columns}
     if unfit := [column["name"] for column in columns if not usable(column)]:

@@ -1,6 +1,6 @@
 """The table of a run's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.urls import reverse
@@ -16,10 +16,14 @@ def rules_table(run: Run, view: View, listing: RuleList, note: str) -> Table:
         rules = [rule for rule in rules if not any_small(listing.groups(rule))]
         note += f" Rules with under {SMALLEST_GROUP} rows for or against them are left out."
     page = "" if view.public else reverse("rules", args=[run.pk])
-    return Table("rules", "Rules, strongest first", *tabulated(rules, listing), note, most=12, page=page)
+    return Table(
+        "rules", "Rules, strongest first", *tabulated(rules, listing.listed), note, most=12, page=page
+    )
 
 
-def tabulated(rules: Sequence[dict[str, Any]], listing: RuleList) -> tuple[list[Column], list[list]]:
-    keys = ("number", "text", *listing.measures)
-    columns = [Column("No.", "d"), Column("Rule"), *listing.measures.values()]
+def tabulated(
+    rules: Sequence[dict[str, Any]], measures: Mapping[str, Column]
+) -> tuple[list[Column], list[list]]:
+    keys = ("number", "text", *measures)
+    columns = [Column("No.", "d"), Column("Rule"), *measures.values()]
     return columns, [[rule[key] for key in keys] for rule in rules]

@@ -12,7 +12,8 @@ from analysis.kinds.common.features import OPTIONAL, ColumnName, DatasetParams, 
 from analysis.kinds.common.frames import Data
 from analysis.kinds.common.options import CutPoints
 from analysis.methods.common.cases import check_classes
-from analysis.methods.common.columns import without_unused
+from analysis.methods.common.columns import level_names, without_unused
+from analysis.methods.common.events import events
 from analysis.methods.common.rules import number_text
 from analysis.methods.rough.cuts import equal_frequency, interval_names
 from analysis.methods.rough.directions import check_directions
@@ -51,6 +52,8 @@ def freeze_target(run: Run, *, apart: Sequence[str] = (), dominance: bool = Fals
     if column["type"] == "ignored":
         reason = column["reason"] or "It is set to be ignored."
         raise Refusal(f"“{name}” cannot be the outcome. {reason}", "target")
+    if (time := run.params.get("time")) and find_column(dataset, time, "time")["type"] != "number":
+        raise Refusal(f"“{time}” must be a number, such as days.", "time")
     values = _values(run)
     cuts = _cuts(values, run.params)
     run.inputs["target"] = {"name": name, "cuts": cuts}
@@ -64,7 +67,7 @@ def freeze_target(run: Run, *, apart: Sequence[str] = (), dominance: bool = Fals
         problem = f"Dominance needs classes that have an order, and those of “{name}” have none."
         raise Refusal(f"{problem} Make it an ordered category on the dataset’s page.", "target")
     run.inputs["target"] |= {"classes": sizes.index.tolist(), "sizes": sizes.tolist()}
-    run.notices = [*run.notices, *_notices(run.inputs["target"], len(values) - len(known))]
+    run.notices = [*run.notices, *_notices(run.inputs["target"], time, len(values) - len(known))]
     _check_columns(run, dataset)
     return dataset
 
@@ -88,7 +91,22 @@ def dropped_notice(count: int, target: pd.Series, sizes: np.ndarray) -> str:
 
 def _values(run: Run) -> pd.Series:
     data, name = Data(run), run.params["target"]
-    return data.plain(data.column(name).to_frame())[name]
+    values = data.plain(data.column(name).to_frame())[name]
+    if time := run.params.get("time"):
+        return _as_event(values.where(data.column(time).notna()), run.params["event_value"])
+    return values
+
+
+def _as_event(values: pd.Series, event_value: str | None) -> pd.Series:
+    """Two classes. Where a column has several ways of ending without the event, they become one."""
+    happened = events(values, event_value)
+    if values.nunique() <= 2:
+        return values
+    [event, *_] = *level_names(values[happened == 1].head(1)), "the event"
+    names = [f"not {event}", event]
+    return pd.Series(
+        pd.Categorical.from_codes(happened.fillna(-1).astype(int), names), values.index, name=values.name
+    )
 
 
 def _cuts(values: pd.Series, params: dict[str, Any]) -> list[float]:
@@ -112,11 +130,12 @@ def _as_classes(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
     return without_unused(values)
 
 
-def _notices(target: dict[str, Any], blank: int) -> Iterator[str]:
+def _notices(target: dict[str, Any], time: str | None, blank: int) -> Iterator[str]:
     if target["cuts"]:
         yield f"“{target['name']}” was cut into the classes {quoted(target['classes'], 12)}."
     if blank:
-        yield f"Left out, for having no “{target['name']}”: {counted(blank, 'row')}."
+        lacking = " or ".join(f"“{name}”" for name in (target["name"], time) if name)
+        yield f"Left out, for having no {lacking}: {counted(blank, 'row')}."
 
 
 def _has_order(column: Column) -> bool:

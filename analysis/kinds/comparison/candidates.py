@@ -12,7 +12,7 @@ from fuzzyweb.errors import Refusal
 Entry = dict[str, Any]
 
 BASELINE = "The largest class"
-USUAL = ("rules", "tree", "membership", "minmax")
+USUAL = ("fuzzy-rules", "rules", "tree", "membership", "minmax")
 TREATMENTS = {
     "Crisp": ("exact", "crisp"),
     "Fuzzy": ("exact", "soft"),
@@ -60,7 +60,7 @@ def candidates_of(params: Entry) -> list[Entry]:
 
 def _olsons(family: str, confidence: float, least: int) -> Entry:
     numbers, thresholds = TREATMENTS[family]
-    tree = {"method": "tree", "numbers": numbers, "thresholds": thresholds}
+    tree = {"method": "tree", "numbers": numbers, "thresholds": thresholds, "calibrate": False}
     pruning = {"confidence": confidence, "min_cases": least}
     return _entry(tree | pruning, f"{family}, {confidence:.0%}, {least}", family)
 

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from analysis.kinds.classifier.settings import estimator_of
-from analysis.kinds.common.folds import folds_of
-from analysis.kinds.common.frames import Data
+from analysis.kinds.classifier.settings import estimator_of, weighed_cases
+from analysis.kinds.common.folds import copies_notices, folds_of
 from analysis.kinds.common.targets import cases_of
 from analysis.kinds.comparison.candidates import BASELINE
 from analysis.kinds.kind import Outcome
-from analysis.methods import cross_validate
-from analysis.methods.classifiers.comparison import pairwise_tests
-from analysis.methods.classifiers.evaluation import FOLDS, paired_test
+from analysis.methods.classifiers.comparison import paired_test, pairwise_tests
+from analysis.methods.classifiers.evaluation import Evaluation
+from analysis.methods.classifiers.folds import FOLDS
+from analysis.methods.classifiers.reference import Regression
+from analysis.methods.classifiers.validation import evaluate
 from analysis.methods.common.steps import within
 from analysis.models import Run
 from fuzzyweb.jobs.worker import Progress
@@ -37,10 +38,8 @@ def compute(run: Run, progress: Progress) -> Outcome:
     scores = by_fold[0] if folds else np.column_stack([each.mean(axis=1) for each in by_fold])
     families = np.array([*(each["family"] for each in candidates), BASELINE], object)
     pooled = {name: scores[families == name].mean(axis=0) for name in dict.fromkeys(families)}
-    means = {
-        key: np.mean([table[key] for table in tables], axis=0)
-        for key in ("accuracy", "balanced_accuracy", "rules")
-    }
+    references = [table["reference"] for table in tables]
+    means = {key: np.mean([table[key] for table in tables], axis=0) for key in references[0]}
 
     def entry(members: np.ndarray) -> Entry:
         figures = {key: float(values[members[:-1]].mean()) for key, values in means.items()}
@@ -50,6 +49,9 @@ def compute(run: Run, progress: Progress) -> Outcome:
     result = {
         "features": run.inputs["features"],
         "selection": run.inputs["selection"],
+        "measure": "concordance" if run.params["time"] else "auc",
+        "reference": {key: float(np.mean([each[key] for each in references])) for key in references[0]},
+        "suspects": run.inputs["suspects"],
         "baseline": float(np.mean([table["baseline"] for table in tables])),
         "candidates": [
             each | entry(np.arange(len(families)) == at) for at, each in enumerate(_named(candidates))
@@ -58,8 +60,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
         "tests": pairwise_tests(pooled, folds),
         "datasets": tables,
     }
-    sampled = (table for table in tables if table["sampled"])
-    return Outcome(result, [f"Of “{t['name']}”, a sample of {t['rows']:,} rows was used." for t in sampled])
+    return Outcome(result, [notice for table in tables for notice in table.pop("notices")])
 
 
 def _say(progress: Progress, name: str, share: float) -> None:
@@ -80,33 +81,40 @@ def _named(candidates: list[Entry]) -> list[Entry]:
 
 def _tested(run: Run, candidates: list[Entry], repeats: int, progress: Callable[[float], None]) -> Entry:
     """`by_fold` has a row for each candidate, and a last one for the baseline."""
-    (features, target), weights, seed = cases_of(run), Data(run).weights, run.params["seed"]
+    whole, name = weighed_cases(run, *cases_of(run)), run.inputs["data"]["name"]
     most = max(FEWEST_SAMPLED, ROWS_FITTED // (len(candidates) * repeats * (run.params["folds"] or FOLDS)))
-    if sampled := len(target) > most:
-        target = target.sample(most, random_state=seed).sort_index()
-        features = features.loc[target.index]
-    splits, found = [folds_of(run, target, repeat) for repeat in range(repeats)], []
-    for at, candidate in enumerate(candidates):
-        model = estimator_of(candidate["settings"], weights, seed)
-        report = within(progress, at, len(candidates))
-        found.append(
-            [
-                cross_validate(model, features, target, folds, within(report, turn, repeats))
-                for turn, folds in enumerate(splits)
-            ]
-        )
-    by_fold = [np.concatenate([each.by_fold() for each in own]) for own in found]
-    by_fold.append(np.concatenate([each.by_fold(baseline=True) for each in found[0]]))
+    cases = whole.sample(most, run.params["seed"])
+    splits = [folds_of(run, cases, repeat) for repeat in range(repeats)]
+    models = [*(estimator_of(run, each["settings"]) for each in candidates), Regression()]
+    by_fold, figures = [], []
+    for at, model in enumerate(models):
+        report = within(progress, at, len(models))
+        own = [
+            evaluate(model, cases, folds, within(report, turn, repeats)) for turn, folds in enumerate(splits)
+        ]
+        by_fold.append(np.concatenate([_telling_scores(each) for each in own]))
+        each_time = [each.figures() | {"rules": each.rules} for each in own]
+        means = {key: float(np.mean([each[key] for each in each_time])) for key in each_time[0]}
+        # The tests go by the folds' own scores, so the figure beside them must too.
+        figures.append(means | {"concordance" if cases.follow_up else "auc": float(by_fold[-1].mean())})
+    *figures, reference = figures
+    sampled = [f"Of “{name}”, a sample of {most:,} rows was used."] if cases is not whole else []
     return {
-        "name": run.inputs["data"]["name"],
+        "name": name,
         "target": run.params["target"],
-        "rows": len(target),
-        "sampled": sampled,
+        "rows": len(cases.y),
+        "sampled": bool(sampled),
+        "notices": [*sampled, *copies_notices(run, whole)],
         "folds": int(splits[0].max()) + 1,
-        "baseline": found[0][0].baseline,
-        "by_fold": np.array(by_fold),
-        **{
-            key: [float(np.mean([getattr(each, key) for each in own])) for own in found]
-            for key in ("accuracy", "balanced_accuracy", "rules")
-        },
+        "baseline": own[0].baseline,
+        "reference": reference,
+        "by_fold": np.array([*by_fold[:-1], np.full(len(by_fold[0]), 0.5)]),
+        **{key: [each[key] for each in figures] for key in reference},
     }
+
+
+def _telling_scores(tested: Evaluation) -> np.ndarray:
+    """A fold of one class cannot be ranked, so it is left out as long as two others remain."""
+    scores, y = tested.scores_by_fold(), tested.cases.y
+    mixed = np.array([np.ptp(y[tested.folds == fold]) > 0 for fold in range(len(scores))])
+    return scores[mixed] if mixed.sum() > 1 else scores

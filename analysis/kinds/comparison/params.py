@@ -3,8 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from analysis.kinds.common.features import OPTIONAL
-from analysis.kinds.common.folds import FoldParams, freeze_folds
-from analysis.kinds.common.targets import freeze_target
+from analysis.kinds.common.folds import FoldParams, freeze_tested
 from analysis.kinds.comparison.candidates import Candidate, candidates_of
 from analysis.models import Run
 from fuzzyweb.errors import Refusal
@@ -20,7 +19,7 @@ class ComparisonParams(FoldParams):
         ],
         **OPTIONAL,
         label="Compare",
-        help_text="By default, rough-set rules, a tree, membership functions and a min-max network.",
+        help_text="By default, fuzzy and rough-set rules, a tree, membership functions and min-max boxes.",
         style={"primary": True},
     )
     candidates = serializers.ListField(
@@ -28,7 +27,8 @@ class ComparisonParams(FoldParams):
         default=list,
         max_length=20,
         label="Your own candidates",
-        help_text="Instead, one a line: rules, dominance, tree, membership or minmax, then any settings.",
+        help_text="Instead, one a line: fuzzy-rules, rules, dominance, tree, membership or minmax, "
+        "then any settings.",
         style={
             "primary": True,
             "rows": 3,
@@ -64,8 +64,7 @@ def freeze(run: Run) -> None:
     candidates = candidates_of(params)
     # So that all have the same columns, those that dominance cannot take are left out for everyone.
     dominance = any(each["settings"]["method"] == "dominance" for each in candidates)
-    freeze_target(run, apart=["group"], dominance=dominance)
-    freeze_folds(run)
+    freeze_tested(run, dominance=dominance)
     further = [key for key in dict.fromkeys(params["datasets"]) if key != params["dataset"]]
     others = [_frozen(run, key, dominance) for key in further]
     run.inputs |= {
@@ -88,13 +87,13 @@ def _frozen(run: Run, key: str, dominance: bool) -> Run:
     targets = targets or [c["name"] for c in dataset.columns if c["role"] == "outcome"]
     if len(targets) != 1:
         raise Refusal(f"In “{dataset}”, give just one column the role of outcome.", "datasets")
-    shared = {name: run.params[name] for name in ("folds", "seed")}
+    names = ["folds", "seed", *(("time", "event_value", "horizon") if run.params["time"] else ())]
+    shared = {name: run.params[name] for name in names}
     serializer = FoldParams(data={"dataset": key, "target": targets[0], **shared})
     serializer.is_valid(raise_exception=True)
     other = Run(study=run.study, params=dict(serializer.data))
     try:
-        freeze_target(other, dominance=dominance)
-        freeze_folds(other)
+        freeze_tested(other, dominance=dominance)
     except Refusal as refusal:
         raise Refusal(f"In “{dataset}”: {refusal}", "datasets") from None
     return other

@@ -1,13 +1,14 @@
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analysis.kinds.common.feature_report import data_sentence, feature_blocks
 from analysis.kinds.common.folds import folds_sentence
+from analysis.kinds.common.leaks import led_by_giveaways, precautions
 from analysis.kinds.comparison.candidates import BASELINE, CONFIDENCES, LEAST_CASES
 from analysis.kinds.kind import View
-from analysis.methods.classifiers.evaluation import CHANCE
+from analysis.methods.classifiers.comparison import CHANCE
 from analysis.models import Run
 from analysis.reports import charts, sources
 from analysis.reports.blocks import Block, Chart, Column, Finding, Heading, Method, Table
@@ -17,28 +18,51 @@ Result = dict[str, Any]
 
 FEW_DATASETS = 5
 WIDE = 0.1  # a gap that is not called nothing, even if chance could give it
-FIGURES = [Column("Accuracy", ".1%"), Column("Balanced accuracy", ".1%"), Column("Rules", ",.1f")]
+FIGURES = {
+    "concordance": Column("Concordance", ".3f"),
+    "auc": Column("AUC", ".3f"),
+    "brier_skill": Column("Brier skill", ".3f"),
+    "calibration_error": Column("Calibration error", ".1%"),
+    "accuracy": Column("Accuracy", ".1%"),
+    "balanced_accuracy": Column("Balanced accuracy", ".1%"),
+    "rules": Column("Rules", ",.1f"),
+}
+
+
+class Measure(NamedTuple):
+    """What the candidates are ranked by."""
+
+    key: str
+    name: str  # as it stands within a sentence
+    column: Column
+    by_guessing: float
+
+    @classmethod
+    def of(cls, result: Result) -> Measure:
+        key = result.get("measure", "accuracy")  # a run that stored no probabilities has no other
+        by_guessing = result["baseline"] if key == "accuracy" else 0.5
+        return cls(key, "AUC" if key == "auc" else key, FIGURES[key], by_guessing)
 
 
 def report(run: Run, view: View) -> list[Block]:
     assert run.result
-    result, several = run.result, len(run.result["datasets"]) > 1
-    ranked = sorted(result["families"], key=lambda family: -family["accuracy"])
-    spans = {family["name"]: [family["accuracy"], *family["interval"]] for family in ranked}
+    result, several, measure = run.result, len(run.result["datasets"]) > 1, Measure.of(run.result)
+    ranked = sorted(result["families"], key=lambda family: -family[measure.key])
+    spans = {family["name"]: [family[measure.key], *family["interval"]] for family in ranked}
     note = "With 95% intervals. The dashed line is for always naming the largest class."
+    reference = [result["reference"] | {"name": _reference_name(measure)}] if "reference" in result else []
     return [
-        _finding(result, ranked),
+        _finding(run, result, ranked),
         Chart(
             "accuracy",
-            "Accuracy on unseen rows",
-            charts.intervals(spans, "Accuracy", ".1%", result["baseline"]),
+            f"{measure.column.name} on unseen rows",
+            charts.intervals(spans, measure.column.name, measure.column.format, measure.by_guessing),
             note,
         ),
         Table(
             "candidates",
-            "Accuracy and size",
-            [Column("Candidate"), *FIGURES],
-            list(map(_figures, ranked)),
+            "Each candidate’s figures",
+            *_figures("Candidate", [*ranked, *reference]),
             "Rules are the mean over the folds’ models: a tree’s leaves, or a network’s boxes.",
         ),
         *_size_chart(result),
@@ -52,20 +76,23 @@ def report(run: Run, view: View) -> list[Block]:
     ]
 
 
-def _finding(result: Result, ranked: list[Result]) -> Finding:
-    best, *rest = ranked
+def _finding(run: Run, result: Result, ranked: list[Result]) -> Finding:
+    (best, *rest), (key, name, column, by_guessing) = ranked, Measure.of(result)
     real = {(test["a"], test["b"]) for test in result["tests"] if test["p"] < CHANCE}
     level = [best, *(family for family in rest if (best["name"], family["name"]) not in real)]
     details = [
-        f"“{best['name']}” is right for {best['accuracy']:.1%} of unseen rows, and always naming the "
-        f"largest class for {result['baseline']:.1%}."
+        *precautions(run),
+        f"On unseen rows, the {name} of “{best['name']}” is {column.show(best[key])}, and that of always "
+        f"naming the largest class {column.show(by_guessing)}.",
     ]
+    if reference := result.get("reference"):
+        details.append(f"{_reference_name(Measure.of(result))} reaches {column.show(reference[key])}.")
     if len(level) == 1:
-        headline = f"“{best['name']}” is more accurate than the rest."
-    elif best["accuracy"] - level[-1]["accuracy"] > WIDE:
+        headline = f"“{best['name']}” has a higher {name} than the rest."
+    elif best[key] - level[-1][key] > WIDE:
         headline = f"“{best['name']}” is well ahead, but there is too little evidence to call that real."
     elif len(level) == len(ranked):
-        headline = f"There is no real difference in accuracy between the {in_words(len(level))}."
+        headline = f"There is no real difference in {name} between the {in_words(len(level))}."
     else:
         top = quoted(family["name"] for family in level)
         headline = f"At the top, there is no real difference between {top}."
@@ -80,25 +107,31 @@ def _finding(result: Result, ranked: list[Result]) -> Finding:
     details += ["None is shown to beat the largest class."] * useless
     if 1 < (count := len(result["datasets"])) < FEW_DATASETS:
         details.append(f"A test across only {count} datasets can show little.")
-    return Finding(headline, details, weak=useless)
+    return led_by_giveaways(run, Finding(headline, details, weak=useless))
 
 
-def _figures(entry: Result) -> list[Any]:
-    return [entry["name"], entry["accuracy"], entry["balanced_accuracy"], entry["rules"] or None]
+def _reference_name(measure: Measure) -> str:
+    return "Cox regression" if measure.key == "concordance" else "Logistic regression"
+
+
+def _figures(heading: str, entries: list[Result]) -> tuple[list[Column], list[list[Any]]]:
+    keys = [key for key in FIGURES if key in entries[0]]
+    rows = [[e["name"], *(e[key] or None if key == "rules" else e[key] for key in keys)] for e in entries]
+    return [Column(heading), *(FIGURES[key] for key in keys)], rows
 
 
 def _size_chart(result: Result) -> Iterator[Block]:
+    key, _, column, _ = Measure.of(result)
     points = [
-        {"x": each["rules"], "y": 100 * each["accuracy"], "name": each["name"], "group": each["family"]}
+        {"x": each["rules"], "y": each[key], "name": each["name"], "group": each["family"]}
         for each in result["candidates"]
         if each["rules"]
     ]
     if len(points) > 1:
         groups = list(dict.fromkeys(point["group"] for point in points))
-        design = charts.scatter(points, groups, "Rules", "Accuracy, %")
-        yield Chart(
-            "size", "Accuracy against the number of rules", design, "Higher and further left is better."
-        )
+        design = charts.scatter(points, groups, "Rules", column.name)
+        title = f"{column.name} against the number of rules"
+        yield Chart("size", title, design, "Higher and further left is better.")
 
 
 def _tests(result: Result) -> Table:
@@ -118,7 +151,10 @@ def _tests(result: Result) -> Table:
     ]
     points = (Column(name, "+.1f") for name in ("Points", "From", "To"))
     columns = [Column("Ahead"), Column("Behind"), *points, Column("p", "p"), Column("Verdict")]
-    note = "The 95% interval is for that pair alone, while p allows for the number of pairs."
+    note = (
+        f"Points are hundredths of {Measure.of(result).name}. The 95% interval is for that pair alone, "
+        "while p allows for the number of pairs."
+    )
     return Table("tests", "Each pair, on the same rows", columns, rows, note)
 
 
@@ -150,12 +186,10 @@ def _grid(result: Result) -> Iterator[Block]:
             [Column("Treatment"), *columns],
             rows,
         )
-    rows = list(map(_figures, result["candidates"]))
     yield Table(
         "grid",
         "Every tree of the grid",
-        [Column("Treatment, confidence, least cases"), *FIGURES],
-        rows,
+        *_figures("Treatment, confidence, least cases", result["candidates"]),
         most=60,
         folded=True,
     )
@@ -167,6 +201,7 @@ def _mean(result: Result, figure: str, **where: Any) -> float:
 
 
 def _by_dataset(result: Result) -> Iterator[Block]:
+    key, _, column, _ = Measure.of(result)
     names, members = (
         [f["name"] for f in result["families"]],
         np.array([c["family"] for c in result["candidates"]]),
@@ -176,8 +211,8 @@ def _by_dataset(result: Result) -> Iterator[Block]:
             t["name"],
             t["target"],
             t["rows"],
-            t["baseline"],
-            *(float(np.mean(t["accuracy"], where=members == name)) for name in names),
+            t["baseline"] if key == "accuracy" else 0.5,
+            *(float(np.mean(t[key], where=members == name)) for name in names),
         ]
         for t in result["datasets"]
     ]
@@ -185,9 +220,9 @@ def _by_dataset(result: Result) -> Iterator[Block]:
         Column("Dataset"),
         Column("Outcome"),
         Column("Rows", ",d"),
-        *(Column(n, ".1%") for n in (BASELINE, *names)),
+        *(Column(n, column.format) for n in (BASELINE, *names)),
     ]
-    yield Table("datasets", "Accuracy on each dataset", columns, rows)
+    yield Table("datasets", f"{column.name} on each dataset", columns, rows)
 
 
 def _method(run: Run, result: Result, several: bool) -> Method:

@@ -21,7 +21,11 @@ def report(run: Run, view: View) -> list[Block]:
         _finding(run.result, shape),
         *[
             Table(
-                "ranges", f"The class of each {entry['column']}", columns, rows, "By the greatest membership."
+                "ranges",
+                f"The class of each {entry['column']}",
+                columns,
+                rows,
+                "By the greatest membership, times the class’s size.",
             )
         ]
         * (len(entry["classes"]) > 1),
@@ -41,5 +45,8 @@ def _finding(result: dict[str, Any], shape: str) -> Finding:
     else:
         spans = ("{class} from {from:,.12g} to {to:,.12g}".format(**span) for span in result["ranges"])
         headline = f"By {entry['column']}, the class is {listed(spans, 5)}."
+        named = {span["class"] for span in result["ranges"]}
+        if unnamed := [own["class"] for own in entry["classes"] if own["class"] not in named]:
+            details.insert(0, f"Nowhere the commonest: {listed(unnamed)}.")
         details.insert(0, f"That puts {result['fit']:.0%} of the table’s own counts in their class.")
     return Finding(headline, details, weak=bool(errors[shape] > POOR_FIT))

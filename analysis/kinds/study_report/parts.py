@@ -10,6 +10,7 @@ from rest_framework import serializers
 from analysis import kinds
 from analysis.kinds.agreement.params import optional_outcome
 from analysis.kinds.common.features import DatasetParams
+from analysis.kinds.common.folds import FoldParams
 from analysis.kinds.common.selection import ranking_or_latest
 from analysis.kinds.kind import Outcome
 from analysis.models.run import BULKY, Run
@@ -31,6 +32,7 @@ ORDER = (
     "frequencies",
     "agreement",
 )
+OUTCOME = ("target", "time", "event_value", "without", "known_beforehand")
 PAUSE = 0.25  # seconds
 PATIENCE = 8  # pauses with no part running, after which the report does one itself
 
@@ -40,6 +42,9 @@ class ChainParams(Strict):
         deepcopy(DatasetParams().fields[name]) for name in ("dataset", "ranking", "top", "seed")
     )
     target = optional_outcome()
+    time, event_value, without, known_beforehand = (
+        deepcopy(FoldParams().fields[name]) for name in OUTCOME[1:]
+    )
 
 
 class ReportParams(Strict):
@@ -57,17 +62,22 @@ def freeze_chain(run: Run) -> None:
     params = run.params
     params["ranking"] = ranking_or_latest(run)
     shared = {name: params[name] for name in ("dataset", "ranking", "top", "seed")}
-    check = kinds.draft_run(run.study, "agreement", shared | {"target": params["target"]})
+    outcome = {name: params[name] for name in OUTCOME}
+    check = kinds.draft_run(run.study, "agreement", shared | outcome)
     rules, known = [], {}
     if target := check.inputs.get("target"):
-        rules = [kinds.draft_run(run.study, "classifier", shared | {"target": params["target"]})]
+        rules = [kinds.draft_run(run.study, "classifier", shared | outcome)]
         known = {"k": len(target["classes"]), "label": None if target["cuts"] else target["name"]}
-        if target["cuts"]:  # it is no label, yet must not be clustered on
-            known["columns"] = [feature["column"] for feature in check.inputs["features"]]
+        if params["time"]:
+            known |= {"time": params["time"], "event": target["name"], "event_value": params["event_value"]}
+    # What the test of the panel may not see must not be clustered on either.
+    if params["without"] or (target and (target["cuts"] or check.inputs["withheld"])):
+        known["columns"] = [feature["column"] for feature in check.inputs["features"]]
     clusters = kinds.draft_run(run.study, "clustering", shared | known)
     run.starts = [clusters, *rules, check]
     run.dataset, run.data_revision = check.dataset, check.data_revision
     run.inputs = {name: clusters.inputs[name] for name in ("data", "features", "selection")}
+    run.inputs["suspects"] = check.inputs.get("suspects", [])
     _join(run, [*filter(None, [check.ranking]), *run.starts])
 
 

@@ -12,7 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 from analysis.methods.agreement.clusters import Reclusterer, renamed
 from analysis.methods.agreement.importance import Groups
 from analysis.methods.classifiers.base import Classifier, OnSubset
-from analysis.methods.classifiers.evaluation import CHANCE, Evaluation
+from analysis.methods.classifiers.comparison import CHANCE
+from analysis.methods.classifiers.evaluation import Evaluation
 from analysis.methods.clustering.evidence import WEAK
 from analysis.methods.common.cases import Cases
 
@@ -21,6 +22,7 @@ Scores = dict[str, float]
 Scorer = Callable[[Sequence[np.ndarray]], Scores]
 
 MOST_SIZES = 10
+LEEWAY = 0.01  # of the score, that a cut may lose
 TIE_BREAKS = 5
 EVERY_ORDER_UP_TO = 5  # criteria
 
@@ -28,6 +30,7 @@ EVERY_ORDER_UP_TO = 5  # criteria
 @dataclass(frozen=True)
 class AgainstOutcome:
     cases: Cases
+    classes: np.ndarray  # that the clusters are set against: with censored times, the event by the horizon
     groups: Groups
     folds: np.ndarray
     classifier: Classifier
@@ -41,21 +44,23 @@ class AgainstOutcome:
 
     def __call__(self, weights: Sequence[np.ndarray]) -> Scores:
         """Where the criteria differ by fold, each row is judged under those chosen without it."""
-        y = self.cases.y
-        predicted, grouped = np.empty_like(y), renamed(self.clusters.labels(weights[0]), y)
+        y = self.classes
+        risks, grouped = np.empty((len(y), self.cases.k)), renamed(self.clusters.labels(weights[0]), y)
         for fold, decide in enumerate(self.by_fold):
             test, own = self.folds == fold, weights[fold % len(weights)]
             shares = {
                 c: w / len(group) for w, group in zip(own, self.groups, strict=True) for c in group if w
             }
-            predicted[test] = decide(shares)
+            risks[test] = decide(shares)
             if len(weights) > 1:
                 grouped[test] = renamed(self.clusters.labels(own), y, ~test)[test]
-        tested = Evaluation(self.cases.classes.tolist(), y, predicted, self.folds, 0, {})
-        recalls = tested.confusion.diagonal() / self.cases.sizes
+        tested = Evaluation(self.cases, risks, self.folds)
+        ranking, smallest = tested.score, self.cases.sizes.min() / self.cases.repeats
         return {
+            "concordance" if self.cases.follow_up else "auc": ranking,
+            # About the standard error, as Hanley and McNeil's is for a ranking near chance.
+            "error": float(np.sqrt(ranking * (1 - ranking) / 3 * (1 / smallest + 1 / (len(y) - smallest)))),
             "balanced_accuracy": tested.balanced_accuracy,
-            "error": float(np.sqrt(np.sum(recalls * (1 - recalls) / self.cases.sizes)) / self.cases.k),
             "accuracy": tested.accuracy,
             "cluster_accuracy": float(np.mean(grouped == y)),
             "ari": float(adjusted_rand_score(y, grouped)),
@@ -124,22 +129,19 @@ def curves(
     }
 
 
-def judged(found: dict[str, Any], classes: int | None, rows: int) -> dict[str, Any]:
+def judged(found: dict[str, Any], rows: int) -> dict[str, Any]:
     """The verdict on the panel's order, and the fewest criteria that do about as well as its best cut."""
-    score = "balanced_accuracy" if classes else "gap"
+    score = next(name for name in ("concordance", "auc", "gap") if name in found["panel"])
     panel, (as_well, as_badly) = np.array(found["panel"][score]), found["chance"][score]
-    leeway = found["panel"]["error"][panel.argmax()] if classes else 0.01
-    if classes:  # three standard errors, since this is the best of many
+    if score != "gap":  # three standard errors, since this is the best of many
         lines = (found[line] for line in ("panel", "data"))
-        signal = any(
-            np.any(np.array(line[score]) - 1 / classes > 3 * np.array(line["error"])) for line in lines
-        )
+        signal = any(np.any(np.array(line[score]) - 0.5 > 3 * np.array(line["error"])) for line in lines)
     else:
         signal = max(panel.max(), max(found["random"][score][2])) > WEAK + 0.7 / rows**0.5
     verdict = "better" if as_well <= CHANCE else "worse" if as_badly <= CHANCE else "chance"
     if 1 / found["orders"] > CHANCE:
         verdict = "too-few"
-    recommended = found["sizes"][int(np.argmax(panel >= panel.max() - leeway))]
+    recommended = found["sizes"][int(np.argmax(panel >= panel.max() - LEEWAY))]
     return {
         "score": score,
         "verdict": verdict if signal else "no-signal",

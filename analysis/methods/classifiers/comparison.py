@@ -1,12 +1,31 @@
 """Whether classifiers that were tested on the same folds really differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
-from analysis.methods.classifiers.evaluation import paired_test
+CHANCE = 0.05  # below which a p-value makes a difference real
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    interval: tuple[float, float]  # 95%
+    p: float
+
+
+def paired_test(differences: Sequence[float] | np.ndarray, folds: int | None = None) -> Difference:
+    """Student's. Differences from `folds` share their training rows: Nadeau & Bengio's correction."""
+    n, mean = len(differences), float(np.mean(differences))
+    overlap = 1 / (folds - 1) if folds else 0
+    error = float(np.sqrt((1 / n + overlap) * np.var(differences, ddof=1)))
+    p = 2 * stats.t.sf(abs(mean) / error, n - 1) if error > 1e-12 else abs(mean) < 1e-12
+    reach = float(stats.t.ppf(0.975, n - 1)) * error
+    return Difference(mean, (mean - reach, mean + reach), float(p))
 
 
 def pairwise_tests(scores: Mapping[str, np.ndarray], folds: int | None) -> list[dict[str, Any]]:

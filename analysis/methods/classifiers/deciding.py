@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from analysis.methods.classifiers.base import Decisions
-from analysis.methods.common.rules import Matcher, Rule, chunks
+from analysis.methods.common.rules import Matcher, Rule, chunks, first_matches
 
 STEPS = {
     "agreement": "The rules that match agree.",
@@ -22,11 +22,21 @@ TIE = 1e-9
 
 
 class Judge:
-    """`rules` come strongest first. `gammas` and `weights` are by column, and `sizes` by class."""
+    """`rules` come strongest first. `gammas` and `weights` are by column, and `sizes` by class.
+
+    `decided` has the classes of the rows in which each rule, taken `surest_first`, is the surest to match.
+    """
 
     def __init__(
-        self, rules: Sequence[Rule], beta: float, gammas: np.ndarray, weights: np.ndarray, sizes: np.ndarray
+        self,
+        rules: Sequence[Rule],
+        beta: float,
+        gammas: np.ndarray,
+        weights: np.ndarray,
+        sizes: np.ndarray,
+        decided: np.ndarray,
     ) -> None:
+        self.surest_first, self.decided = surest_first(rules), decided
         self.matcher, self.gammas, self.weights, self.sizes = Matcher(rules), gammas, weights, sizes
         self.then = np.array([rule.then for rule in rules], np.int64)
         self.counts = np.array([rule.counts for rule in rules], float).reshape(-1, len(sizes))
@@ -34,34 +44,23 @@ class Judge:
         self.certainty = support / self.counts.sum(axis=1)
         self.strength, self.certain = self.certainty * support, self.certainty >= 1 - beta - TIE
         self.columns = np.array([condition.column for condition in self.matcher.conditions], int)
-        gaps = np.array([condition.sign == "missing" for condition in self.matcher.conditions], int)
-        self.on_gaps = self.matcher.uses(gaps).sum(axis=1) > 0
 
-    def decide(self, values: np.ndarray, vague: np.ndarray) -> Decisions:
-        """A `vague` row has more gaps than any that was learnt from.
-
-        They mean “not asked”, so no rule that rests on a missing cell applies to it.
-        """
-        n = values.shape[1]
-        rules, rows = self.matcher.by_rule(values).tocoo().coords
-        applies = ~(self.on_gaps[rules] & vague[rows])
-        rules, rows = rules[applies], rows[applies]
+    def decide(self, values: np.ndarray) -> Decisions:
+        n, matches = values.shape[1], self.matcher.by_rule(values)
+        rules, rows = matches.tocoo().coords
         scores, steps = np.tile(self.sizes.astype(float), (n, 1)), np.full(n, "default", object)
-        self._by_possible_rules(rules, rows, scores, steps)
+        self._by_possible_rules(matches, scores, steps)
         self._by_certain_rules(rules[self.certain[rules]], rows[self.certain[rules]], scores, steps)
         fired = csr_array((np.ones(len(rows)), (rows, rules)), (n, len(self.then)))
-        return Decisions(scores, steps, fired + self._by_partial_match(values, vague, scores, steps))
+        return Decisions(scores, steps, fired + self._by_partial_match(values, scores, steps))
 
-    def _by_possible_rules(
-        self, rules: np.ndarray, rows: np.ndarray, scores: np.ndarray, steps: np.ndarray
-    ) -> None:
+    def _by_possible_rules(self, matches: csr_array, scores: np.ndarray, steps: np.ndarray) -> None:
         """γ says nothing of rules that disagree on the very same rows, but their counts do."""
-        order = np.lexsort((rules, -self.certainty[rules], rows))
-        rows, first = np.unique(rows[order], return_index=True)
-        scores[rows], steps[rows] = (
-            self.counts[rules[order[first]]] + TIE * self.sizes / self.sizes.sum(),
-            "possible",
-        )
+        first = first_matches(matches[self.surest_first])
+        rows = np.flatnonzero(first < len(self.then))
+        own, whole = self.decided[first[rows]], self.counts[self.surest_first[first[rows]]]
+        counts = np.where(own.any(axis=1, keepdims=True), own, whole)
+        scores[rows], steps[rows] = counts + TIE * self.sizes / self.sizes.sum(), "possible"
 
     def _by_certain_rules(
         self, rules: np.ndarray, rows: np.ndarray, scores: np.ndarray, steps: np.ndarray
@@ -93,9 +92,7 @@ class Judge:
         shared = (used | ~alive[..., None]).all(axis=1, keepdims=True)
         return alive * ((used & ~shared) * worth).max(axis=2)
 
-    def _by_partial_match(
-        self, values: np.ndarray, vague: np.ndarray, scores: np.ndarray, steps: np.ndarray
-    ) -> csr_array:
+    def _by_partial_match(self, values: np.ndarray, scores: np.ndarray, steps: np.ndarray) -> csr_array:
         """The rules that miss the fewest conditions vote, each with its coverage of the classes.
 
         A vote counts by the share of the rule's importance that the row meets, which is returned.
@@ -109,7 +106,7 @@ class Judge:
             rows = unmatched[part]
             truths = self.matcher.truths(values[:, rows]).astype(np.int16)
             halves = np.maximum(2 * truths, np.isnan(values[:, rows])[self.columns])
-            begun = (has @ truths > 0) & ~np.outer(self.on_gaps, vague[rows])
+            begun = has @ truths > 0
             missed = np.where(begun, wholes[:, None] - has @ halves, np.int16(2**14))
             rules, at = np.nonzero(begun & (missed == missed.min(axis=0)))
             shares = (uses[rules] * halves.T[at]).sum(axis=1) / 2 / uses.sum(axis=1)[rules]
@@ -117,3 +114,7 @@ class Judge:
             np.add.at(scores, rows[at], shares[:, None] * self.counts[rules] / np.maximum(self.sizes, 1))
             fired += csr_array((shares, (rows[at], rules)), fired.shape)
         return fired
+
+
+def surest_first(rules: Sequence[Rule]) -> np.ndarray:
+    return np.argsort([-rule.certainty for rule in rules], kind="stable")

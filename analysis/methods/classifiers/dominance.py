@@ -1,7 +1,7 @@
 """A classifier of “at least” and “at most” rules, for classes and columns that have an order."""
 
 from collections.abc import Collection, Iterator
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from analysis.methods.classifiers.base import Classifier, Decisions, strongest_f
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
 from analysis.methods.common.rules import Condition, Matcher, Rule, measured, without_redundant
-from analysis.methods.common.steps import OnStep, ignore
+from analysis.methods.common.steps import OnStep
 from analysis.methods.rough.directions import check_order, costs_among
 from analysis.methods.rough.domlem import consistent_rows, domlem
 from analysis.methods.rough.relations import check_beta
@@ -31,6 +31,7 @@ class DominanceRules(Classifier):
     min_support : rules that hold for fewer rows are dropped.
     weights : only choose the columns: one with weight 0, or not named, is left out.
     random_state : the seed of the sample, for a table of over 10,000 rows.
+    calibrate : turn its scores into probabilities, by what it learns from inner folds.
     """
 
     STEPS = {
@@ -48,6 +49,7 @@ class DominanceRules(Classifier):
         min_support: int = 1,
         weights: Weights = None,
         random_state: int = 0,
+        calibrate: bool = True,
     ) -> None:
         self.gains = gains
         self.costs = costs
@@ -55,11 +57,12 @@ class DominanceRules(Classifier):
         self.min_support = min_support
         self.weights = weights
         self.random_state = random_state
+        self.calibrate = calibrate
 
-    def fit(self, X: Any, y: Any, *, on_step: OnStep = ignore) -> Self:
+    def cases_of(self, X: Any, y: Any, **outcome: Any) -> Cases:
         if isinstance(y, pd.Series | pd.Categorical | list) and np.ndim(y) == 1:
             check_order(y)
-        return super().fit(X, y, on_step=on_step)
+        return super().cases_of(X, y, **outcome)
 
     def about(self) -> dict[str, Any]:
         costs = zip(self.features_, self.learnt_["costs"], strict=True)
@@ -138,7 +141,9 @@ class DominanceRules(Classifier):
 def _bounds(rules: list[Rule], values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, Any]:
     """Each row's highest “at least” and lowest “at most”, and the (n, rules) matches."""
     matches, n = Matcher(rules).by_rule(values), values.shape[1]
-    spans = np.reshape([(r.classes.start, (r.classes.stop or k) - 1) for r in rules], (-1, 2)).astype(int)
+    spans = np.reshape([(r.then, k - 1) if r.sign == "≥" else (0, r.then) for r in rules], (-1, 2)).astype(
+        int
+    )
     floor, ceiling, (which, rows) = np.zeros(n, int), np.full(n, k - 1), matches.tocoo().coords
     np.maximum.at(floor, rows, spans[which, 0])
     np.minimum.at(ceiling, rows, spans[which, 1])

@@ -1,44 +1,59 @@
-"""How well a classifier does on rows that it has not seen. Everything is fitted inside the fold."""
+"""What a classifier said of rows that it had not seen, and the figures that follow."""
 
-import warnings
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import stats
-from sklearn.base import clone
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from analysis.methods.classifiers.base import Classifier
-from analysis.methods.common.cases import check_classes
-from analysis.methods.common.columns import as_codes
-from analysis.methods.common.compiled import in_threads
-from analysis.methods.common.features import as_frame
-from analysis.methods.common.steps import ignore
-from fuzzyweb.errors import Refusal
-from fuzzyweb.text import counted
+from analysis.methods.classifiers import measures
+from analysis.methods.classifiers.comparison import paired_test
+from analysis.methods.classifiers.measures import Estimate
+from analysis.methods.clustering.survival import kaplan_meier
+from analysis.methods.common.cases import Cases
 
-FOLDS = 10
-THREADED = 100_000, 25_000_000  # cells of a table: worth a thread, and small enough to hold several
-CHANCE = 0.05  # below which a p-value makes a difference real
-POOLS = 2_000  # more groups than this are pooled at random first: scikit-learn places each by a loop
+RISK_GROUPS = {1: ["All rows"], 2: ["Lower risk", "Higher risk"], 3: ["Low risk", "Middle risk", "High risk"]}
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    classes: list[Any]
-    y: np.ndarray  # (n,) places among the classes, as is the next
-    predicted: np.ndarray
+    """With censored times, every figure but the concordance is of the event by the horizon."""
+
+    cases: Cases
+    risks: np.ndarray  # (n, k) probabilities
     folds: np.ndarray
-    rules: float  # how many a fold's model has, on average
-    steps: dict[str, tuple[int, int]]  # for each way of settling: rows, and right decisions
+    rules: float = 0  # how many a fold's model has, on average
+    settled_by: np.ndarray = field(default_factory=lambda: np.empty(0, object))  # (n,) steps
+
+    @property
+    def classes(self) -> list[Any]:
+        return self.cases.classes.tolist()
+
+    @property
+    def y(self) -> np.ndarray:
+        """(n,) places among the classes, as is `predicted`."""
+        return self.cases.outcomes
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        return self.risks.argmax(axis=1)
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.cases.outcome_weights
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """The rows that were not lost before their outcome was."""
+        return self.weights > 0
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        return np.bincount(self.y, self.weights, self.cases.k) / self.weights.sum()
 
     @property
     def accuracy(self) -> float:
-        return float(np.mean(self.predicted == self.y))
+        return float(np.average(self.predicted == self.y, weights=self.weights))
 
     @property
     def baseline(self) -> float:
@@ -46,129 +61,125 @@ class Evaluation:
 
         Each fold's own would flatter a model, since holding a class's rows out makes it the smaller.
         """
-        return float(np.bincount(self.y).max() / len(self.y))
+        return float(self.shares.max())
 
-    @property
+    @cached_property
     def confusion(self) -> np.ndarray:
         """A row for each true class, and a column for each predicted."""
-        k = len(self.classes)
-        return np.bincount(self.y * k + self.predicted, minlength=k * k).reshape(k, k)
+        k = self.cases.k
+        return np.bincount((self.y * k + self.predicted)[self.known], minlength=k * k).reshape(k, k)
 
     @property
     def balanced_accuracy(self) -> float:
-        return float(np.mean(self.confusion.diagonal() / self.confusion.sum(axis=1)))
+        return float(np.mean(self.confusion.diagonal() / np.maximum(self.confusion.sum(axis=1), 1)))
+
+    @property
+    def auc(self) -> float:
+        return self._auc.value
+
+    @property
+    def brier_skill(self) -> float:
+        return measures.brier_skill(self.risks, self.y, self.weights)
+
+    @property
+    def calibration_error(self) -> float:
+        return measures.calibration_error(*self._claims())
+
+    @property
+    def concordance(self) -> float | None:
+        return self.score if self.cases.follow_up else None
+
+    @property
+    def score(self) -> float:
+        """How well it ranks the rows: the concordance if there are times, or else the AUC."""
+        return self._score(slice(None))
+
+    def scores_by_fold(self) -> np.ndarray:
+        return np.array([self._score(self.folds == fold) for fold in range(self.folds.max() + 1)])
 
     def by_fold(self, *, baseline: bool = False) -> np.ndarray:
-        right = (np.bincount(self.y).argmax() if baseline else self.predicted) == self.y
-        return np.bincount(self.folds, right) / np.bincount(self.folds)
+        """Each fold's accuracy."""
+        right = (self.shares.argmax() if baseline else self.predicted) == self.y
+        return np.bincount(self.folds, right * self.weights) / np.bincount(self.folds, self.weights).clip(
+            1e-9
+        )
+
+    def figures(self) -> dict[str, float]:
+        """Those by which models are set side by side."""
+        names = ["auc", "brier_skill", "calibration_error", "accuracy", "balanced_accuracy"]
+        return {name: getattr(self, name) for name in names + ["concordance"] * bool(self.cases.follow_up)}
 
     def summary(self) -> dict[str, Any]:
-        """As plain data. `p` is for a difference from the baseline."""
-        low, high = stats.binomtest(int(self.confusion.trace()), len(self.y)).proportion_ci(method="wilson")
+        """As plain data. `interval` and `p` are the accuracy's, and `p` is against the baseline."""
+        rows, right = int(self.known.sum()), self.predicted == self.y
+        steps = {step: self.known & (self.settled_by == step) for step in sorted(set(self.settled_by))}
         return {
-            "accuracy": self.accuracy,
-            "interval": [float(low), float(high)],
-            "balanced_accuracy": self.balanced_accuracy,
+            **self.figures(),
+            "auc_interval": self._auc.interval,
+            "auc_p": self._auc.p,
+            "calibration": measures.calibration_curve(*self._claims()),
+            "interval": measures.wilson(self.accuracy * rows, rows),
             "baseline": self.baseline,
-            "balanced_baseline": 1 / len(self.classes),
+            "balanced_baseline": 1 / self.cases.k,
             "p": paired_test(self.by_fold() - self.by_fold(baseline=True), len(self.by_fold())).p,
             "classes": self.classes,
             "confusion": self.confusion.tolist(),
             "folds": self.by_fold().tolist(),
             "mean_rules": self.rules,
-            "steps": [{"step": s, "rows": n, "right": right} for s, (n, right) in self.steps.items()],
+            "steps": [
+                {"step": step, "rows": int(own.sum()), "right": int(right[own].sum())}
+                for step, own in sorted(steps.items(), key=lambda entry: -entry[1].sum())
+                if own.any()
+            ],
+            **(self._thresholds() if self.cases.k == 2 else {}),
+            **(self._survival() if self.cases.follow_up else {}),
         }
 
+    @cached_property
+    def _auc(self) -> Estimate:
+        return measures.auc(self.risks, self.y, self.weights, self.cases.groups)
 
-@dataclass(frozen=True)
-class Difference:
-    mean: float
-    interval: tuple[float, float]  # 95%
-    p: float
+    def _score(self, rows: np.ndarray | slice) -> float:
+        cases = self.cases
+        if cases.follow_up:
+            time, happened = cases.follow_up.time[rows], cases.y[rows] == cases.event
+            return measures.concordance(self.risks[rows, cases.event], time, happened)
+        return measures.auc(self.risks[rows], self.y[rows], self.weights[rows]).value
 
+    def _claims(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What was said, whether it came true, and the weights: of the event, or of the class decided."""
+        of = np.full(len(self.y), self.cases.event) if self.cases.k == 2 else self.predicted
+        said = self.risks[np.arange(len(of)), of]
+        return said[self.known], (of == self.y)[self.known], self.weights[self.known]
 
-def paired_test(differences: Sequence[float] | np.ndarray, folds: int | None = None) -> Difference:
-    """Student's. Differences from `folds` share their training rows: Nadeau & Bengio's correction."""
-    n, mean = len(differences), float(np.mean(differences))
-    overlap = 1 / (folds - 1) if folds else 0
-    error = float(np.sqrt((1 / n + overlap) * np.var(differences, ddof=1)))
-    p = 2 * stats.t.sf(abs(mean) / error, n - 1) if error > 1e-12 else abs(mean) < 1e-12
-    reach = float(stats.t.ppf(0.975, n - 1)) * error
-    return Difference(mean, (mean - reach, mean + reach), float(p))
+    def _thresholds(self) -> dict[str, Any]:
+        event = self.cases.event
+        found, false = (
+            measures.shares_flagged(self.risks[side, event], self.weights[side])
+            for side in (self.y == event, self.y != event)
+        )
+        return {
+            "prevalence": float(self.shares[event]),
+            "thresholds": {
+                "risk": measures.THRESHOLDS.tolist(),
+                "sensitivity": found.round(5).tolist(),
+                "specificity": (1 - false).round(5).tolist(),
+            },
+        }
 
-
-def make_folds(y: Any, folds: int | None = None, groups: Any = None, seed: int = 0) -> np.ndarray:
-    """Each row's fold, with the classes spread evenly and each group kept whole.
-
-    By default there are ten, or as many as the largest class or the groups allow.
-    """
-    codes, members = as_codes(pd.Series(y))[0], _members(groups)
-    count = count_folds(y, folds, groups)
-    if members is not None and members.max() >= POOLS:
-        members = np.random.default_rng(seed).permutation(members.max() + 1)[members] % POOLS
-    splitter = StratifiedKFold if members is None else StratifiedGroupKFold
-    found = np.empty(len(codes), int)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a class below the folds
-        splits = splitter(count, shuffle=True, random_state=seed).split(codes, codes, members)
-        for fold, (_, test) in enumerate(splits):
-            found[test] = fold
-    return np.unique(found, return_inverse=True)[1]  # groups can leave a fold empty
-
-
-def count_folds(y: Any, folds: int | None = None, groups: Any = None) -> int:
-    """How many there will be. Refuses classes or groups too few for those asked for."""
-    target = pd.Series(y)
-    codes, classes = as_codes(target)
-    check_classes(str(target.name or "class"), classes)
-    sizes, members = np.bincount(codes), _members(groups)
-    if (folds and sizes.min() < folds) or sizes.max() < 2:
-        small = f"The class “{classes[sizes.argmin()]}” has {counted(int(sizes.min()), 'row')}"
-        advice = "Ask for fewer folds, or leave it out." if folds else "More rows are needed."
-        raise Refusal(f"{small}, too few for {folds or 2} folds. {advice}", "folds")
-    units = len(codes) if members is None else int(members.max()) + 1
-    if units < (folds or 2):
-        raise Refusal(f"{counted(units, 'group')} cannot fill {folds or 2} folds.", "group")
-    return folds or min(FOLDS, int(sizes.max()), units)
-
-
-def cross_validate(
-    classifier: Classifier,
-    X: Any,
-    y: Any,
-    folds: np.ndarray | None = None,
-    progress: Callable[[float], None] = ignore,
-) -> Evaluation:
-    """`folds` holds each row's, from 0. By default they are `make_folds(y)`."""
-    frame, target = as_frame(X), pd.Series(y)
-    folds = make_folds(target) if folds is None else np.asarray(folds)
-    codes, classes = as_codes(target)
-    predicted, steps, rules = np.empty_like(codes), np.full(len(codes), "default", object), []
-    count, done = folds.max() + 1, 0
-
-    def test_fold(fold: int) -> None:
-        test, known = folds == fold, np.bincount(codes[folds != fold])
-        predicted[test] = known.argmax()
-        if np.count_nonzero(known) < 2:
-            return
-        try:
-            model = clone(classifier).fit(frame[~test], target[~test], on_step=lambda: progress(done / count))
-        except Refusal as refusal:
-            raise Refusal(f"Learning without fold {fold + 1} failed. {refusal}", refusal.field) from None
-        decisions = model.decide(frame[test])
-        predicted[test], steps[test] = classes.get_indexer(model.classes_)[decisions.y], decisions.steps
-        rules.append(len(model.rules_))
-
-    threaded = classifier.GAINS_FROM_THREADS and THREADED[0] <= frame.size <= THREADED[1]
-    for _ in in_threads(test_fold, range(count), threaded):
-        done += 1
-    every, right = Counter(steps), Counter(steps[predicted == codes])
-    settled = {step: (every[step], right[step]) for step in classifier.STEPS if every[step]}
-    return Evaluation(classes.tolist(), codes, predicted, folds, float(np.mean(rules or 0)), settled)
-
-
-def _members(groups: Any) -> np.ndarray | None:
-    """Each row's group, from 0. A row with none is a group by itself."""
-    if groups is None:
-        return None
-    members, names = pd.factorize(pd.Series(groups))
-    return np.where(members < 0, len(names) + np.cumsum(members < 0) - 1, members)
+    def _survival(self) -> dict[str, Any]:
+        """Curves for the thirds of the rows by risk, or for fewer groups where risks tie."""
+        assert self.cases.follow_up
+        risk, by_fold = self.risks[:, self.cases.event], self.scores_by_fold()
+        low, high = paired_test(by_fold, len(by_fold)).interval
+        estimate = Estimate.of_share(self.score, (high - low) / 2 / 1.96)
+        thirds = np.searchsorted(np.quantile(risk, [1 / 3, 2 / 3]), risk)
+        labels = np.unique(thirds, return_inverse=True)[1]
+        names = RISK_GROUPS[int(labels.max()) + 1]
+        curves = kaplan_meier(self.cases.follow_up.time, self.cases.y == self.cases.event, labels, len(names))
+        return {
+            "concordance_interval": estimate.interval,
+            "concordance_p": estimate.p,
+            "horizon": self.cases.follow_up.horizon,
+            "survival": curves | {"groups": names},
+        }

@@ -13,13 +13,14 @@ from analysis.methods.classifiers.base import Classifier, Decisions, OnSubset
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
 from analysis.methods.common.rules import Rule
-from analysis.methods.common.steps import OnStep
+from analysis.methods.common.steps import OnStep, ignore
 from analysis.methods.terms import Term
 from analysis.methods.terms.exponential import Frequencies
 from fuzzyweb.errors import check_choice
 from fuzzyweb.text import listed
 
 COMBINATIONS = ("mean", "minimum", "product")
+NEAREST = 10  # the odds in favour of the nearest class, where memberships tie
 FLOOR = 0.01  # of a membership in a product, so that no one column has a veto
 
 
@@ -34,48 +35,54 @@ class MembershipClassifier(Classifier):
     combine : the columns' memberships by their weighted "mean", their "minimum", or their
         weighted "product". Missing cells and unseen categories are passed over.
     weights : by column.
+    calibrate : turn its scores into probabilities, by what it learns from inner folds.
     """
 
     GAINS_FROM_THREADS = False
     STEPS = {
-        "membership": "Its membership in this class is the greatest.",
+        "membership": "Its memberships and the classes’ sizes favour this class.",
         "nearest": "Its memberships tie, so the class whose modes are nearest is taken.",
         "default": "It has no cell to go by, so the largest class is taken.",
     }
 
-    def __init__(self, shape: str = "closed-form", combine: str = "product", weights: Weights = None) -> None:
+    def __init__(
+        self,
+        shape: str = "closed-form",
+        combine: str = "product",
+        weights: Weights = None,
+        calibrate: bool = True,
+    ) -> None:
         self.shape = shape
         self.combine = combine
         self.weights = weights
-
-    def because(self, decisions: Decisions, row: int) -> str:
-        sentence = super().because(decisions, row)
-        if decisions.steps[row] != "membership":
-            return sentence
-        *_, rival, own = np.argsort(decisions.memberships[row], kind="stable")
-        degrees = self._degrees(decisions.values[:, row, None])[:, 0]
-        leads = np.nan_to_num(degrees[:, own] - degrees[:, rival])
-        for word, sign in (("for", 1), ("against", -1)):
-            telling = [c for c in np.argsort(-sign * leads)[:3] if sign * leads[c] > 0.05]
-            texts = (
-                f"{self.features_[c].name} ({degrees[c, own]:.2f} to {degrees[c, rival]:.2f})"
-                for c in telling
-            )
-            sentence += f" Beside {self.classes_[rival]}, {word} it: {listed(texts)}." * bool(telling)
-        return sentence
+        self.calibrate = calibrate
 
     def on_subsets(self, train: Cases, values: np.ndarray) -> OnSubset:
         """A column's functions do not depend on the others, so they are fitted only once."""
-        whole = clone(self).fit_cases(train)
+        whole = clone(self)._fit_once(train, ignore)
         degrees, functions = whole._degrees(values), whole.learnt_["functions"]
 
-        def decide(weights: Mapping[int, float]) -> np.ndarray:
+        def score(weights: Mapping[int, float]) -> np.ndarray:
             model, columns = copy(whole), list(weights)
             model.features_ = [replace(train.features[c], weight=weights[c]) for c in columns]
             model.learnt_ = {"functions": [functions[c] for c in columns]}
-            return model._combined(degrees[columns], values[columns])[0].argmax(axis=1)
+            scores = model._combined(degrees[columns], values[columns])[0]
+            return scores / scores.sum(axis=1, keepdims=True)
 
-        return decide
+        return score
+
+    def _reasons(self, decisions: Decisions, row: int) -> list[str]:
+        *_, rival, own = np.argsort(decisions.memberships[row], kind="stable")
+        degrees = self._degrees(decisions.values[:, row, None])[:, 0]
+        leads, sentences = np.nan_to_num(degrees[:, own] - degrees[:, rival]), []
+        for word, sign in (("for", 1), ("against", -1)):
+            if telling := [c for c in np.argsort(-sign * leads)[:3] if sign * leads[c] > 0.05]:
+                texts = (
+                    f"{self.features_[c].name} ({degrees[c, own]:.2f} to {degrees[c, rival]:.2f})"
+                    for c in telling
+                )
+                sentences.append(f"Beside {self.classes_[rival]}, {word} it: {listed(texts)}.")
+        return sentences
 
     def _learn(self, cases: Cases, on_step: OnStep) -> tuple[list[Rule], dict[str, Any]]:
         check_choice("combine", self.combine, COMBINATIONS)
@@ -108,6 +115,13 @@ class MembershipClassifier(Classifier):
     def _decide(self, values: np.ndarray) -> Decisions:
         scores, settled = self._combined(self._degrees(values), values)
         return Decisions(scores, np.array([*self.STEPS], object)[settled], csr_array((len(scores), 0)))
+
+    def _evidence(self, own: Decisions) -> np.ndarray:
+        """Every class's membership reaches 1, however few its rows, so their sizes must be brought in."""
+        beliefs = np.where((own.steps == "default")[:, None], 1, own.memberships)
+        tied = np.flatnonzero(own.steps == "nearest")
+        beliefs[tied, own.y[tied]] *= NEAREST
+        return beliefs * (self.sizes_ + 0.5)
 
     def _combined(self, degrees: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's scores, and the place among the `STEPS` of what settles it."""

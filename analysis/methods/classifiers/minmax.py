@@ -17,6 +17,7 @@ from analysis.methods.common.rules import Condition, Rule, measured, needed
 from analysis.methods.common.steps import OnStep
 from fuzzyweb.errors import Refusal
 
+NEAR = 0.01  # added to the distance from a box, so that lying inside one is not a certainty
 MOST_ROWS = 10_000  # that it learns from: each is compared with every box
 
 
@@ -29,18 +30,30 @@ class FuzzyMinMax(Classifier):
     gamma : how fast membership falls outside a box.
     weights : only choose the columns: one with weight 0, or not named, is left out.
     random_state : the seed of the sample, for a table of over 10,000 rows.
+    calibrate : turn its scores into probabilities, by what it learns from inner folds.
     """
 
     GAINS_FROM_THREADS = False
     STEPS = {"inside": "It lies inside a box.", "nearest": "It lies in no box, so the nearest decides."}
 
     def __init__(
-        self, theta: float = 0.2, gamma: float = 1.0, weights: Weights = None, random_state: int = 0
+        self,
+        theta: float = 0.2,
+        gamma: float = 1.0,
+        weights: Weights = None,
+        random_state: int = 0,
+        calibrate: bool = True,
     ) -> None:
         self.theta = theta
         self.gamma = gamma
         self.weights = weights
         self.random_state = random_state
+        self.calibrate = calibrate
+
+    @property
+    def needed_columns(self) -> list[int]:
+        """A box has every side, though its rule names only some."""
+        return list(range(len(self.features_)))
 
     def about(self) -> dict[str, Any]:
         return {"sampled": self.learnt_["sampled"]}
@@ -79,6 +92,9 @@ class FuzzyMinMax(Classifier):
         )
         steps = np.array(list(self.STEPS), object)[(degrees.max(axis=1) < 1) * 1]
         return Decisions(degrees * (1 - 1e-12 * which), steps, fired)  # a tie goes to the stronger rule
+
+    def _evidence(self, own: Decisions) -> np.ndarray:
+        return 1 / (1 - own.memberships + NEAR)
 
 
 def _sides(boxes: Boxes, box: int, features: Sequence[Feature]) -> Iterator[Condition]:

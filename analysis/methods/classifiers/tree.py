@@ -38,6 +38,7 @@ class DecisionTree(Classifier):
     merge_categories : categories that behave alike share a branch. Otherwise each has its own.
     numbers : "exact"; or cut at their quantiles into `bins`, as "ordinal" or "categorical" values.
     weights : only choose the columns: one with weight 0, or not named, is left out.
+    calibrate : turn its scores into probabilities, by what it learns from inner folds.
     """
 
     STEPS = {
@@ -54,6 +55,7 @@ class DecisionTree(Classifier):
         numbers: str = "exact",
         bins: int = 4,
         weights: Weights = None,
+        calibrate: bool = True,
     ) -> None:
         self.confidence = confidence
         self.min_cases = min_cases
@@ -62,6 +64,7 @@ class DecisionTree(Classifier):
         self.numbers = numbers
         self.bins = bins
         self.weights = weights
+        self.calibrate = calibrate
 
     @property
     def spoken(self) -> list[Feature]:
@@ -70,6 +73,9 @@ class DecisionTree(Classifier):
     def read(self, X: Any, places: Sequence[int] | None = None) -> np.ndarray:
         values, cuts = super().read(X, places), self.learnt_["cuts"]
         return _in_bins(values, cuts if places is None else [cuts[at] for at in places])
+
+    def matches(self, rules: Sequence[Rule], values: np.ndarray) -> csr_array:
+        return super().matches(rules, _in_bins(values, self.learnt_["cuts"]))
 
     def about(self) -> dict[str, Any]:
         """`tree` lists the nodes, depth first."""
@@ -119,6 +125,7 @@ class DecisionTree(Classifier):
         return measured(rules, cases.values, cases.y, cases.k), {"root": root.to_data(), "cuts": cuts}
 
     def _decide(self, values: np.ndarray) -> Decisions:
+        values = _in_bins(values, self.learnt_["cuts"])
         n, shares = values.shape[1], np.zeros((len(self.rules_), len(self.classes_)))
         parts = [(np.empty(0), np.empty(0, int), np.empty(0, int))]
         for node, rows, weights in Node.from_data(self.learnt_["root"]).walk(values, np.arange(n)):
@@ -130,6 +137,11 @@ class DecisionTree(Classifier):
         steps = np.array(list(self.STEPS), object)[(np.diff(fired.indptr) > 1) * 1]
         return Decisions(fired @ shares, steps, fired)
 
+    def _evidence(self, own: Decisions) -> np.ndarray:
+        """A small leaf is less sure than a large one."""
+        sizes = own.fired @ np.array([sum(rule.counts) + 1 for rule in self.rules_])
+        return own.memberships * sizes[:, None] + 0.5
+
     def _binned(self, cuts: Sequence[list[float] | None]) -> list[Feature]:
         kind = "nominal" if self.numbers == "categorical" else "ordinal"
         return [
@@ -139,7 +151,8 @@ class DecisionTree(Classifier):
 
 
 def _in_bins(values: np.ndarray, cuts: Sequence[list[float] | None]) -> np.ndarray:
-    """In place."""
+    if any(own is not None for own in cuts):
+        values = values.copy()
     for x, own in zip(values, cuts, strict=True):
         if own is not None:
             x[:] = np.where(np.isnan(x), np.nan, np.searchsorted(own, x, "right"))

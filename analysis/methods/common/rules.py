@@ -11,10 +11,23 @@ from scipy.sparse import csr_array
 from analysis.methods.common.bitsets import ones, pack
 from analysis.methods.common.compiled import compiled
 from analysis.methods.common.features import Feature
+from analysis.methods.terms import Term
 
-# For each sign: its test of the cells, and its words.
+
+def _ramp(x: np.ndarray, value: tuple[str, float, float]) -> np.ndarray:
+    _, start, full = value
+    return ((x - start) / (full - start)).clip(0, 1)
+
+
+def _term(x: np.ndarray, value: tuple) -> np.ndarray:
+    name, shape, *params = value
+    return Term(name, shape, tuple(params)).membership(x)
+
+
+# For each sign: whether, or how far, the cells meet it, and its words.
 SIGNS: dict[str, tuple[Callable[[np.ndarray, Any], np.ndarray], str]] = {
     "=": (np.equal, "{name} = {0}"),
+    "≠": (lambda x, level: (x != level) & ~np.isnan(x), "{name} ≠ {0}"),
     "<": (np.less, "{name} < {0}"),
     "≤": (np.less_equal, "{name} ≤ {0}"),
     "≥": (np.greater_equal, "{name} ≥ {0}"),
@@ -23,7 +36,11 @@ SIGNS: dict[str, tuple[Callable[[np.ndarray, Any], np.ndarray], str]] = {
     "in": (np.isin, "{name} = {each}"),
     "missing": (lambda x, _: np.isnan(x), "{name} is missing"),
     "known": (lambda x, _: ~np.isnan(x), "{name} is known"),
+    "ramp": (_ramp, "{name} is {0} (from {1}, fully at {2})"),
+    "is": (_term, "{name} is {0}"),
+    "is not": (lambda x, value: 1 - _term(x, value), "{name} is not {0}"),
 }
+ABOUT_GAPS = ("missing", "known")
 CHUNK = 32_768  # rows at a time, which bounds the memory of their matches
 
 
@@ -32,7 +49,7 @@ class Condition(NamedTuple):
 
     column: int
     sign: str
-    value: Any = ()  # a number or a level's position, or a tuple of them
+    value: Any = ()  # a number or a level's position, or a tuple of them, led by a word if it is fuzzy
 
     @classmethod
     def within(cls, column: int, low: float | None, high: float | None, sign: str = "<") -> Condition:
@@ -44,43 +61,50 @@ class Condition(NamedTuple):
         return cls(column, "[)" if sign == "<" else "[]", (float(low), float(high)))
 
     def holds(self, values: np.ndarray) -> np.ndarray:
-        return SIGNS[self.sign][0](values[self.column], self.value)
+        """A fuzzy condition holds for the rows that meet it at least by half."""
+        met = SIGNS[self.sign][0](values[self.column], self.value)
+        return met if met.dtype == bool else met >= 0.5
+
+    def degrees(self, values: np.ndarray) -> np.ndarray:
+        """From 0 to 1, or NaN where a missing cell leaves it open."""
+        x = values[self.column]
+        met = SIGNS[self.sign][0](x, self.value)
+        return met.astype(float) if self.sign in ABOUT_GAPS else np.where(np.isnan(x), np.nan, met)
 
     def text(self, features: Sequence[Feature]) -> str:
-        feature = features[self.column]
-        texts = [
-            (feature.levels[int(value)] or "“”") if feature.levels else number_text(value)
-            for value in (self.value if isinstance(self.value, tuple) else [self.value])
-        ]
+        feature, values = features[self.column], self.value if isinstance(self.value, tuple) else [self.value]
+        texts = [value if isinstance(value, str) else _value_text(value, feature) for value in values]
         return SIGNS[self.sign][1].format(*texts, name=feature.name, each=" | ".join(texts))
 
 
 class Rule(NamedTuple):
     conditions: tuple[Condition, ...]
     then: int  # a class
-    sign: str = "="  # or "≥" or "≤": that class at least, or at most
+    sign: str = "="  # or "≥" or "≤": that class at least, or at most; or "×": its odds are multiplied
     counts: tuple[float, ...] = ()  # of the rows that it matches, by class
-
-    @property
-    def classes(self) -> slice:
-        first, last = self.sign == "≤", self.sign == "≥"
-        return slice(0 if first else self.then, None if last else self.then + 1)
+    weight: float = 0.0  # under "×", the log of the factor
 
     @property
     def support(self) -> float:
-        return sum(self.counts[self.classes])
+        return sum(count for c, count in enumerate(self.counts) if count and self.allows(c))
 
     @property
     def certainty(self) -> float:
         return self.support / (sum(self.counts) or 1)
 
     def allows(self, c: int) -> bool:
-        return c in range(len(self.counts))[self.classes]
+        """Whether it speaks for this class."""
+        match self.sign:
+            case "≥":
+                return c >= self.then
+            case "≤":
+                return c <= self.then
+        return (c == self.then) == (self.weight >= 0)
 
     @classmethod
     def from_data(cls, data: Sequence[Any]) -> Rule:
-        conditions, then, sign, counts = data
-        return cls(tuple(map(_condition, conditions)), then, sign, tuple(counts))
+        conditions, then, sign, counts, *weight = data
+        return cls(tuple(map(_condition, conditions)), then, sign, tuple(counts), *weight)
 
 
 class Matcher:
@@ -118,7 +142,24 @@ def measured(rules: Sequence[Rule], values: np.ndarray, y: np.ndarray, k: int) -
     for part in chunks(len(y)):
         classes = y[part, None] == np.arange(k)
         counts += matcher.by_rule(values[:, part]) @ classes.astype(np.int64)
-    return [Rule(*rule[:3], tuple(row)) for rule, row in zip(rules, counts.tolist(), strict=True)]
+    return [
+        Rule(*rule[:3], tuple(row), rule.weight) for rule, row in zip(rules, counts.tolist(), strict=True)
+    ]
+
+
+def first_matches(matches: csr_array) -> np.ndarray:
+    """For each row of (rules, n) matches, the place of its first rule, or else one past the last."""
+    rules, rows = matches.tocoo().coords
+    first = np.full(matches.shape[1], matches.shape[0])
+    np.minimum.at(first, rows, rules.astype(first.dtype))
+    return first
+
+
+def decided_counts(rules: Sequence[Rule], values: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
+    """(rules + 1, k): the classes of the rows that each rule is the first to match, then of the rest."""
+    matcher = Matcher(rules)
+    first = np.concatenate([first_matches(matcher.by_rule(values[:, part])) for part in chunks(len(y))])
+    return np.bincount(first * k + y, minlength=(len(rules) + 1) * k).reshape(-1, k)
 
 
 def without_redundant(rules: Sequence[Rule], goal: np.ndarray) -> list[Rule]:
@@ -159,6 +200,10 @@ def in_words(conditions: Sequence[Condition], features: Sequence[Feature]) -> st
 
 def number_text(number: float) -> str:
     return f"{number:.12g}"
+
+
+def _value_text(value: float, feature: Feature) -> str:
+    return (feature.levels[int(value)] or "“”") if feature.levels else number_text(value)
 
 
 def _condition(data: Sequence[Any]) -> Condition:

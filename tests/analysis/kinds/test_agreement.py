@@ -184,7 +184,7 @@ def test_one_button_runs_the_chain_and_joins_it_in_order(api, pages, client, pan
     blocks = api.get(f"{address}report/").json()
     assert [block["text"] for block in blocks if block["block"] == "heading" and not block["minor"]] == [
         *("1. Panel", "2. Consistency", "3. Ranking", "4. Selection", "5. Groups in file"),
-        *("6. Rough-set rules for ill", "7. The panel against ill"),
+        *("6. Fuzzy rules for ill", "7. The panel against ill"),
     ]
     assert blocks[0]["headline"].startswith("The data bear the panel out")
     assert (blocks[-1]["block"], blocks[-1]["text"].count("Parameters:")) == ("method", 4)

@@ -16,14 +16,19 @@ def table_of(reply):
 
 @pytest.fixture
 def fitted(api, study, penguins):
-    return run(api, study, "classifier", dataset=penguins["id"], target="species")
+    return run(
+        api, study, "classifier", dataset=penguins["id"], target="species", method="rules", prune=False
+    )
 
 
 def test_pawlaks_rules_and_their_measures(api, study, flu):
-    found = run(api, study, "classifier", dataset=flu, target="Flu")
+    found = run(api, study, "classifier", dataset=flu, target="Flu", method="rules")
     rules = {rule["text"]: rule for rule in found["result"]["rules"]}
     measures = ("then", "support", "strength", "certainty", "coverage", "certain")
-    sure, unsure = ("If Temperature = very high, then Flu = yes", "If Muscle pain = no, then Flu = no")
+    sure, unsure = (
+        "If Temperature = very high, then Flu = yes",
+        "If Muscle pain = no, then Flu may be no (50%)",
+    )
     assert [rules[sure][name] for name in measures] == ["yes", 2, approx(1 / 3), 1, 1 / 2, True]
     assert [rules[unsure][name] for name in measures] == ["no", 1, approx(1 / 6), 1 / 2, 1 / 2, False]
     assert "Too small to be in each of the 4 folds" in found["notices"][0]
@@ -39,7 +44,7 @@ def test_the_evaluation_is_of_held_out_rows(api, pages, fitted):
     assert tested["baseline"] == approx(152 / 344)
     assert tested["confusion"] == pd.crosstab(rows.species, rows.predicted).to_numpy().tolist()
     assert rows.fold.nunique() == 10
-    assert "rightly for 9" in text_of(pages.get(reverse("run", args=[fitted["id"]])))
+    assert "It is right for 9" in text_of(pages.get(reverse("run", args=[fitted["id"]])))
     assert "True classes against decisions" in pdf_text(api.get(f"/api/v1/runs/{fitted['id']}/report.pdf"))
 
 
@@ -52,7 +57,9 @@ def test_a_group_is_kept_whole_and_is_no_feature(api, study, penguins):
 
 def test_a_model_that_learns_nothing_says_so(api, pages, study, dataset):
     found = run(api, study, "classifier", dataset=dataset["id"], target="result", columns=["safety_score"])
-    assert "than always naming the largest class" in text_of(pages.get(reverse("run", args=[found["id"]])))
+    assert "not predict result clearly better than guessing" in text_of(
+        pages.get(reverse("run", args=[found["id"]]))
+    )
 
 
 def test_classes_too_small_for_the_folds(refusal, flu):
@@ -80,9 +87,11 @@ def test_rules_sort_filter_invert_and_export(api, pages, fitted):
 
 
 def test_the_rows_behind_a_rule(api, pages, study, flu):
-    found = run(api, study, "classifier", dataset=flu, target="Flu")
+    found = run(api, study, "classifier", dataset=flu, target="Flu", method="rules")
     [number] = [
-        r["number"] for r in found["result"]["rules"] if r["text"].endswith("pain = no, then Flu = no")
+        r["number"]
+        for r in found["result"]["rules"]
+        if r["text"].endswith("pain = no, then Flu may be no (50%)")
     ]
     rows = table_of(api.get(f"/api/v1/runs/{found['id']}/rules/{number}/rows.csv"))
     assert rows[["patient", "holds"]].to_numpy().tolist() == [["p2", False], ["p5", True]]
@@ -94,6 +103,7 @@ def test_the_rows_behind_a_rule(api, pages, study, flu):
     "settings",
     [
         {"missing": "drop"},
+        {"method": "fuzzy-rules"},
         {"method": "tree", "numbers": "ordinal"},
         {"method": "tree", "min_cases": 300},  # whose one rule has no conditions
     ],
@@ -110,7 +120,7 @@ def test_the_rows_behind_each_rule_are_those_that_it_was_measured_on(api, study,
 def test_a_slip_in_the_form_is_told_without_a_row(pages, fitted):
     at = [feature["column"] for feature in fitted["result"]["features"]].index("body_mass_g")
     page = text_of(pages.post(reverse("predict", args=[fitted["id"]]), {str(at): "heavy"}))
-    assert "body_mass_g “heavy” is not a number. sex" in page
+    assert "body_mass_g “heavy” is not a number." in page
 
 
 def test_a_case_over_rest_gets_a_decision_and_its_grounds(api, fitted):
@@ -131,14 +141,16 @@ def test_a_case_in_the_form_and_a_file_of_them(pages, study, api, flu):
         f"/api/v1/datasets/{flu}/",
         {"columns": [{"name": "Temperature", "type": "ordinal", "levels": ["normal", "high", "very high"]}]},
     )
-    address = reverse("predict", args=[run(api, study, "classifier", dataset=flu, target="Flu")["id"]])
+    address = reverse(
+        "predict", args=[run(api, study, "classifier", dataset=flu, target="Flu", method="rules")["id"]]
+    )
     page = text_of(pages.post(address, {"0": "no", "1": "yes", "2": "normal"}))
-    assert "Flu: no" in page
+    assert "Not flagged" in page
     assert "Rules for it Rule" in page
     file = as_file("temperature;headache;Muscle pain\nVery High;;\nfreezing;yes;no\n")
     rows = table_of(pages.post(address, {"upload": "", "file": file}))
-    assert (rows.decision[0], rows.settled_by[0], rows.rules_for[0]) == ("yes", "agreement", "#1")
-    assert rows.settled_by[1] == "possible"
+    assert (rows.decision[0], rows.settled_by[0], rows.rules_for[0].split()[0]) == ("yes", "unknown", "#1")
+    assert rows.not_recognised[1] == "Temperature: freezing"
 
 
 def test_the_form_starts_from_the_outcome_column(api, pages, study, penguins):

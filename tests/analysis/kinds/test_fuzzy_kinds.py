@@ -41,7 +41,7 @@ def test_each_classifier_reports_and_decides(api, pages, study, penguins, method
 def test_a_trees_prediction_shows_its_paths_and_their_weights(api, study, penguins):
     found = run(api, study, "classifier", dataset=penguins["id"], target="species", method="tree")
     [blank] = api.post(f"/api/v1/runs/{found['id']}/predict/", {"rows": [{}]}).json()["predictions"]
-    assert blank["step"] == "paths"
+    assert blank["step"] == "unknown"
     assert sum(rule["degree"] for rule in blank["matched"] + blank["conflicting"]) == approx(1)
     assert blank["memberships"] == approx(
         {"Adelie": 152 / 344, "Chinstrap": 68 / 344, "Gentoo": 124 / 344}, abs=1e-6
@@ -166,7 +166,7 @@ def test_on_noise_nothing_beats_the_baseline(api, study):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 4)).round(2), columns=[*"abcd"])
     dataset = upload(api, study, "datasets", noise.to_csv(index=False)).json()["id"]
     finding = finding_of(api, run(api, study, "comparison", dataset=dataset, target="d"))
-    assert finding["headline"] == "There is no real difference in accuracy between the four."
+    assert finding["headline"] == "There is no real difference in AUC between the five."
     assert finding["weak"]
 
 

@@ -12,8 +12,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from analysis.methods import CLASSIFIERS, RoughRules, cross_validate, make_folds
-from analysis.methods.classifiers import evaluation
-from analysis.methods.classifiers.evaluation import paired_test
+from analysis.methods.classifiers import validation
+from analysis.methods.classifiers.comparison import paired_test
 from analysis.methods.common.cases import Cases
 from fuzzyweb.errors import Refusal
 from tests.helpers import EXAMPLES
@@ -65,13 +65,14 @@ def test_trying_some_columns_decides_as_a_model_of_just_those(method, birds):
     (X, y), weights = birds, {0: 1.0, 2: 3.0, 3: 0.5}
     cases = Cases.of(X, y)
     tried = CLASSIFIERS[method]().on_subsets(cases, cases.values)(weights)
-    model = CLASSIFIERS[method](weights={X.columns[at]: w for at, w in weights.items()})
-    assert cases.classes[tried].tolist() == model.fit(X, y).predict(X).tolist()
+    model = CLASSIFIERS[method](weights={X.columns[at]: w for at, w in weights.items()}, calibrate=False)
+    complete = X.notna().all(axis=1)
+    assert_allclose(tried[complete], model.fit(X, y).predict_proba(X[complete]))
 
 
 def test_folds_in_threads_give_what_they_give_in_turn(birds, monkeypatch):
     in_turn = cross_validate(RoughRules(), *birds)
-    monkeypatch.setattr(evaluation, "THREADED", (0, np.inf))
+    monkeypatch.setattr(validation, "THREADED", (0, np.inf))
     assert cross_validate(RoughRules(), *birds).summary() == in_turn.summary()
 
 
@@ -93,8 +94,8 @@ def test_grouped_folds_keep_a_patient_from_vouching_for_themself(patients):
     X, y = rng.integers(8, size=(patients, 6))[patient], rng.integers(2, size=patients)[patient]
     folds = make_folds(y, 3, patient)
     assert pd.Series(folds).groupby(patient).nunique().max() == 1
-    assert cross_validate(RoughRules(), X, y, make_folds(y, 3)).accuracy > 0.85
-    assert cross_validate(RoughRules(), X, y, folds).accuracy < 0.65
+    assert cross_validate(RoughRules(prune=False), X, y, make_folds(y, 3)).accuracy > 0.85
+    assert cross_validate(RoughRules(prune=False), X, y, folds).accuracy < 0.65
 
 
 @pytest.mark.parametrize(

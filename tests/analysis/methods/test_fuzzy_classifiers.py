@@ -66,7 +66,7 @@ def test_the_symmetric_baseline_by_its_formula(combine, join):
     degrees = np.array(
         [join(np.exp(-(((new - own.mean()) / own.std()) ** 2)), axis=1) for _, own in X.groupby(y)]
     )
-    found = MembershipClassifier("symmetric", combine).fit(X, y).predict_proba(new)
+    found = MembershipClassifier("symmetric", combine, calibrate=False).fit(X, y).predict_proba(new)
     assert_allclose(found, (degrees / degrees.sum(axis=0)).T)
 
 

@@ -30,7 +30,7 @@ def test_c45s_estimates_of_error():
 
 def test_c50s_soft_thresholds_on_iris():
     X, y = load_iris(return_X_y=True)
-    model = DecisionTree(0.25, 2, "soft").fit(X, y)
+    model = DecisionTree(0.25, 2, "soft", calibrate=False).fit(X, y)
     assert len(model.rules_) == 4
     assert [node["soft"] for node in model.about()["tree"] if node["soft"]] == [
         ["x2", 1.9, 2.45, 3.3],
@@ -40,7 +40,7 @@ def test_c50s_soft_thresholds_on_iris():
     flower = [[5, 3, 2.4, 1]]
     assert model.predict_proba(flower)[0, 0] == approx(0.545, abs=5e-4)
     assert list(model.decide(flower).rules_of(0).values()) == approx([0.545, 0.455], abs=5e-4)
-    assert DecisionTree(0.25, 2, "crisp").fit(X, y).predict_proba(flower)[0, 0] == 1
+    assert DecisionTree(0.25, 2, "crisp", calibrate=False).fit(X, y).predict_proba(flower)[0, 0] == 1
 
 
 def test_quinlans_weather():
@@ -87,7 +87,7 @@ def test_categories_that_behave_alike_share_a_branch():
     X = pd.DataFrame({"site": [*"abcdef"] * 10})
     model = DecisionTree().fit(X, X.site.isin([*"ace"]))
     assert texts(model) == {"If site = a | c | e, then site = True", "If site = b | d | f, then site = False"}
-    assert model.predict_proba(pd.DataFrame({"site": [None, "new"]})).tolist() == [[0.5, 0.5]] * 2
+    assert model.predict_proba(pd.DataFrame({"site": [None, "new"]})) == approx(0.5)
 
 
 @pytest.mark.parametrize(("numbers", "leaves"), [("ordinal", 3), ("categorical", 2)])

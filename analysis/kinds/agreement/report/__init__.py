@@ -1,11 +1,13 @@
 """The report of a panel against data, a module for each section."""
 
-from analysis.kinds.agreement.params import MEASURES
+from typing import Any
+
+from analysis.kinds.agreement.params import MEASURES, TRIED_WITH
 from analysis.kinds.agreement.report import criteria, firmness, selection
 from analysis.kinds.agreement.report.finding import finding
-from analysis.kinds.classifier.settings import NAMES
 from analysis.kinds.common.feature_report import data_sentence
 from analysis.kinds.common.folds import folds_sentence
+from analysis.kinds.common.leaks import led_by_giveaways, precautions
 from analysis.kinds.kind import View
 from analysis.models import Run
 from analysis.reports import sources
@@ -16,7 +18,7 @@ def report(run: Run, view: View) -> list[Block]:
     assert run.result
     result = run.result
     return [
-        finding(result),
+        led_by_giveaways(run, finding(result, list(precautions(run)))),
         *criteria.against_data(result, MEASURES[run.params["measure"]]),
         *selection.blocks(result),
         *criteria.redundancy(result),
@@ -34,15 +36,21 @@ def _method(run: Run) -> Method:
         text += [
             "Permutation importance is the rise in a random forest’s Brier score on held-out rows when "
             "a criterion’s columns are shuffled. Criteria that say the same thing share theirs.",
-            f"Each set of criteria was tried with {NAMES[params['classifier']].lower()}.",
+            f"Each set of criteria was tried with {_tried_with(params)}.",
             folds_sentence(run, found["folds"]),
             "The data’s order was chosen inside each fold too.",
         ]
     text.append(
         f"Clusters are by fuzzy c-means, with k = {found['k']}. The panel’s order was set against "
         f"{found['orders']} other orders, by the mean of its curve. The recommended cut is the "
-        "fewest criteria that come within a standard error of its best, or without an outcome, within 0.01."
+        "fewest criteria that come within 0.01 of its best."
     )
     return Method(
         " ".join(text), params, [sources.BEZDEK, sources.BREIMAN if result["target"] else sources.ROUSSEEUW]
     )
+
+
+def _tried_with(params: dict[str, Any]) -> str:
+    if params["classifier"] != "regression":
+        return TRIED_WITH[params["classifier"]].lower()
+    return f"one Newton step of a ridged {'Cox' if params['time'] else 'logistic'} regression"

@@ -1,7 +1,7 @@
 from typing import Any
 
 from analysis.methods.agreement.selection import EVERY_ORDER_UP_TO
-from analysis.methods.classifiers.evaluation import CHANCE
+from analysis.methods.classifiers.comparison import CHANCE
 from analysis.reports.blocks import Finding
 from fuzzyweb.text import counted, listed, share_text
 
@@ -18,14 +18,14 @@ HEADLINES = {
 }
 
 
-def finding(result: Result) -> Finding:
+def finding(result: Result, precautions: list[str]) -> Finding:
     found, target = result["selection"], result["target"]
     does, do = (
         (f"{verb} {target['name']}" for verb in ("predicts", "predict"))
         if target
         else ("finds groups", "find groups")
     )
-    details, verdict = [], found["verdict"]
+    details, verdict = precautions, found["verdict"]
     if verdict != "no-signal":
         orders = (
             f"{found['orders']} random"
@@ -79,7 +79,8 @@ def _cut(result: Result) -> str:
         return f"Keep all {counted(size, 'criterion', 'criteria')}: no cut in the panel’s order does as well."
     own, whole = score[found["sizes"].index(size)], score[-1]
     if result["target"]:
-        figures = f"a balanced accuracy of {own:.0%}, against {whole:.0%} with all"
+        name = {"auc": "an AUC", "concordance": "a concordance"}.get(found["score"], "a balanced accuracy")
+        figures = f"{name} of {own:.2f}, against {whole:.2f} with all"
     else:
         figures = f"a silhouette {own:.2f} above chance, against {whole:.2f} with all"
     return f"Keep the top {size} ({listed(names[:size], 5)}), for {figures}."

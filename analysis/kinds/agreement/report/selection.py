@@ -10,8 +10,10 @@ Result = dict[str, Any]
 
 LINES = {"panel": "Panel’s order", "weighted": "Panel’s, weighted", "data": "Data’s order"}
 SCORES = {
-    "balanced_accuracy": ("Classifier’s balanced accuracy", ".1%"),
+    "concordance": ("Model’s concordance", ".3f"),
+    "auc": ("Classifier’s AUC", ".3f"),
     "ari": ("Clusters’ ARI", ".2f"),
+    "balanced_accuracy": ("Classifier’s balanced accuracy", ".1%"),
     "cluster_accuracy": ("Clusters’ accuracy", ".1%"),
     "accuracy": ("Classifier’s accuracy", ".1%"),
     "gap": ("Silhouette above chance", ".2f"),
@@ -27,7 +29,7 @@ NOTES = {
 def blocks(result: Result) -> Iterator[Block]:
     found = result["selection"]
     lines, sizes = {key: name for key, name in LINES.items() if key in found}, found["sizes"]
-    scores = [key for key in SCORES if key in found["panel"]]
+    scores = sorted((key for key in SCORES if key in found["panel"]), key=lambda key: key != found["score"])
     yield Heading("Does the selection help?")
     yield Text(_weighing(found))
     for at, key in enumerate(scores):
@@ -72,7 +74,7 @@ def blocks(result: Result) -> Iterator[Block]:
 def _weighing(found: Result) -> str:
     """With every criterion kept, where the weights can do most."""
     parts = []
-    for key in ["balanced_accuracy", "ari"] if "data" in found else ["gap"]:
+    for key in [found["score"], "ari"] if "data" in found else ["gap"]:
         title, digits = SCORES[key]
         equal, weighted = (Column("", digits).show(found[line][key][-1]) for line in ("panel", "weighted"))
         parts.append(f"{title[0].lower()}{title[1:]} from {equal} to {weighted}")

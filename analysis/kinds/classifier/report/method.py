@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from analysis.kinds.classifier.params import ClassifierParams
+from analysis.kinds.classifier.report.finding import event_in_words
 from analysis.kinds.common.feature_report import data_sentence
 from analysis.kinds.common.folds import folds_sentence
 from analysis.kinds.common.intervals import HOW
@@ -25,9 +26,40 @@ def method(run: Run, result: Entry) -> Method:
     ):
         text += " The weights only chose the columns: this method has no other use for them."
     tested = folds_sentence(run, len(result["evaluation"]["folds"]))
-    tests = "The interval is Wilson’s, and p is from a paired t-test with Nadeau and Bengio’s correction."
-    paragraph = f"{data_sentence(run, used=result['rows'])} {text} {tested} {tests}"
-    return Method(paragraph, ClassifierParams.in_use(run.params), [*cited, sources.NADEAU_BENGIO])
+    judging, more = _judging(run, result["evaluation"])
+    paragraph = f"{data_sentence(run, used=result['rows'])} {text} {tested} {judging}"
+    return Method(paragraph, ClassifierParams.in_use(run.params), [*cited, *more, sources.NADEAU_BENGIO])
+
+
+def _judging(run: Run, tested: Entry) -> Account:
+    text, cited = [], []
+    if run.params["method"] != "fuzzy-rules" and run.params.get("calibrate"):
+        text.append("The model’s scores became probabilities by a logistic fit on inner folds.")
+    if "concordance" in tested:
+        if run.params["method"] != "fuzzy-rules":
+            text.append("For learning, a row lost before the horizon had its outcome drawn by its Cox risk.")
+        text.append(
+            "The concordance is Harrell’s, and the risk groups are thirds by held-out risk. The other "
+            f"figures are for {event_in_words(run)}, with rows weighted by their inverse chance of being "
+            "followed so long."
+        )
+        cited += [sources.COX, sources.GRAF, sources.KAPLAN_MEIER]
+    if "auc" in tested:
+        text.append("The AUC’s interval is DeLong’s.")
+        cited.append(sources.DELONG)
+    text.append("The accuracy’s interval is Wilson’s, and its p is from Nadeau and Bengio’s paired t-test.")
+    return " ".join(text), cited
+
+
+def _fuzzy_rules(params: Entry, result: Entry) -> Account:
+    model = "Cox’s model of the hazard" if params["time"] else "a logistic model"
+    text = (
+        f"Each rule is a term of {model}. A condition is a category, a missing cell, one of the column’s "
+        "own fuzzy terms, or a ramp between two of its quantiles. Rules of one or two conditions were "
+        "added one at a time, for as long as each lowered the deviance by more than a charge that grows "
+        "with the number of candidates. Each weight was then shrunk as far as it was in doubt."
+    )
+    return text, []
 
 
 def _rules(params: Entry, result: Entry) -> Account:
@@ -38,6 +70,12 @@ def _rules(params: Entry, result: Entry) -> Account:
     )
     if result["reduct"]:
         text.append(f"Only the greedy reduct {listed(result['reduct'], 30)} was kept.")
+    if result.get("pruned"):
+        text.append(
+            "For each class from the rarest, rules were grown until certain, and cut back to the conditions "
+            "that tell more than it takes to state them. The first rule that matches decides."
+        )
+        return " ".join(text), cited
     if params["induction"] == "lem2":
         text.append("Rules were induced from the classes’ approximations by LEM2.")
         cited.append(sources.GRZYMALA_BUSSE)
@@ -73,7 +111,7 @@ def _tree(params: Entry, result: Entry) -> Account:
 def _membership(params: Entry, result: Entry) -> Account:
     text = (
         f"{FITTING[params['shape']]} A category’s membership is its frequency in the class, over that "
-        f"of the commonest. A row’s class is the one with the greatest {params['combine']} over the columns."
+        f"of the commonest. A row’s score for a class is the {params['combine']} over the columns."
     )
     return text, FITTING_SOURCES[params["shape"]]
 
@@ -88,6 +126,7 @@ def _minmax(params: Entry, result: Entry) -> Account:
 
 
 ACCOUNTS: dict[str, Callable[[Entry, Entry], Account]] = {
+    "fuzzy-rules": _fuzzy_rules,
     "rules": _rules,
     "dominance": _dominance,
     "tree": _tree,

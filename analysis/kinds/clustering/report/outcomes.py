@@ -5,8 +5,8 @@ from typing import Any
 
 from analysis.kinds.clustering.report.groups import Names
 from analysis.kinds.clustering.traits import Result
-from analysis.reports import charts
-from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
+from analysis.kinds.common.survival_report import survival_blocks
+from analysis.reports.blocks import Block, Column, Heading, Table
 
 
 def blocks(result: Result, names: Names, params: Mapping[str, Any]) -> Iterator[Block]:
@@ -22,36 +22,4 @@ def blocks(result: Result, names: Names, params: Mapping[str, Any]) -> Iterator[
             f"mutual information {external['nmi']:.2f}.",
         )
     if result["survival"]:
-        yield from _survival(result["survival"], names, params)
-
-
-def _survival(survival: Result, names: Names, params: Mapping[str, Any]) -> Iterator[Block]:
-    test, curves = (survival["log_rank"], {name: survival["curves"][at] for at, name in names.items()})
-    yield Heading("Survival by cluster")
-    if test["p"] is None:
-        yield Text("There are too few events for a log-rank test.")
-    else:
-        p = Column("p", "p").show(test["p"])
-        verdict = "differs" if test["p"] < 0.05 else "does not clearly differ"
-        yield Text(
-            f"The time to “{params['event']}” {verdict} between the clusters (log-rank χ² = "
-            f"{test['statistic']:.1f}, df = {test['df']}, p {p if '<' in p else '= ' + p})."
-        )
-    paths = {name: list(zip(c["time"], c["survival"], strict=True)) for name, c in curves.items()}
-    design = charts.lines(paths, (params["time"], "Share without the event"), ("g", ".0%"), steps=True)
-    # Each step is one row's own time, and the last counts are small.
-    yield Chart("survival-chart", "Kaplan–Meier curves", design, private=True)
-    left_out = f" {survival['left_out']:,} rows with no time or event are left out." * bool(
-        survival["left_out"]
-    )
-    yield Table(
-        "survival",
-        "Events, and rows still at risk",
-        [
-            *(Column("Cluster"), Column("Rows", ",d"), Column("Events", ",d"), Column("Median time", ",g")),
-            *(Column(f"At {time:,g}", ",d") for time in survival["risk_times"]),
-        ],
-        [[name, c["n"], c["events"], c["median"], *c["at_risk"]] for name, c in curves.items()],
-        f"There is no median where fewer than half had the event.{left_out}",
-        private=True,
-    )
+        yield from survival_blocks(result["survival"], names, "cluster", params["event"], params["time"])

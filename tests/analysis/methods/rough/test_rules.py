@@ -50,8 +50,8 @@ def test_certain_rules_are_true_and_cover_the_lower_approximations(table, induct
 
 
 @given(tables())
-def test_by_default_every_known_row_matches_a_rule(table):
-    steps = RoughRules(discretisation="equal-width").fit(*table).decide(table[0]).steps
+def test_unpruned_every_known_row_matches_a_rule(table):
+    steps = RoughRules(discretisation="equal-width", prune=False).fit(*table).decide(table[0]).steps
     assert set(steps) <= {"agreement", "possible"}
 
 
@@ -78,13 +78,23 @@ def test_rules_speak_in_the_datas_units():
     assert model.predict(pd.DataFrame({"CD4": [199.99, 200, -5]})).tolist() == ["low", "middle", "low"]
 
 
-def test_a_class_with_an_empty_lower_approximation_gets_possible_rules():
-    X, y = pd.DataFrame({"a": [*"ppqqq"]}), [*"xxxxy"]
+@given(tables())
+def test_possible_rules_never_outvote_the_rows_that_they_cover(table):
+    X, y = table[0][["count", "flag"]], table[1]
+    decided = RoughRules(prune=False).fit(X, y).predict(X)
+    for rows in X.groupby(["count", "flag"], dropna=False).indices.values():
+        counts = np.bincount(y[rows], minlength=3)
+        assert counts[decided[rows]].min() == counts.max()
+
+
+def test_a_possible_rule_says_may_be_with_its_certainty():
+    X, y = pd.DataFrame({"a": [*"ppqqq"]}), [*"xxxyy"]
     model = RoughRules().fit(X, y)
-    assert [(model.text(r), r.certainty) for r in model.rules_ if r.then] == [
-        ("If a = q, then class = y", 1 / 3)
+    assert list(map(model.text, model.rules_)) == [
+        "If a = p, then class = x",
+        "If a = q, then class may be y (67%)",
     ]
-    assert (model.predict(X[-1:]), model.decide(X[-1:]).steps) == (["x"], ["possible"])
+    assert (model.predict(X[-1:]), model.decide(X[-1:]).steps) == (["y"], ["possible"])
 
 
 def test_commas_empty_strings_constants_and_unseen_values():
@@ -96,7 +106,7 @@ def test_commas_empty_strings_constants_and_unseen_values():
         "If a is missing, then class = z",
     ]
     new = pd.DataFrame({"a": ["new", None], "same": "other"})
-    assert model.decide(new).steps.tolist() == ["default", "agreement"]  # unseen is not missing
+    assert model.decide(new).steps.tolist() == ["unknown", "agreement"]  # unseen is not missing
 
 
 @pytest.mark.parametrize(
@@ -121,7 +131,8 @@ def test_each_step_of_a_conflict(gammas, weights, supports, step, decision):
 
 def test_with_no_match_the_nearest_rules_decide_by_importance():
     X = pd.DataFrame([[*"pp"], [*"pq"], [*"qp"], [*"qq"], [*"pp"]], columns=["a", "b"])
-    model = RoughRules().fit(X, [*"xyyxx"])
+    model = RoughRules(calibrate=False).fit(X, [*"xyyxx"])
+    model.profiles_ = None  # or the missing cell would be filled in
     decisions = model.decide(pd.DataFrame({"a": ["p"], "b": [None]}))
     assert decisions.steps == ["partial"]
     assert decisions.memberships[0] == pytest.approx([4 / 7, 3 / 7])  # coverages of 2/3 and 1/2
@@ -139,7 +150,7 @@ def test_liu_and_zhais_model_uses_one_reduct():
 def test_a_long_table_is_sampled_and_measured_whole(monkeypatch):
     monkeypatch.setattr(rough_rules, "MOST_ROWS", 200)
     X = pd.DataFrame(np.random.default_rng(0).integers(4, size=(3000, 6)))
-    model = RoughRules().fit(X, X[2] > 1)
+    model = RoughRules(prune=False).fit(X, X[2] > 1)
     assert model.about()["sampled"] == 200
     assert sum(rule.support for rule in model.rules_) == 3000
 

@@ -1,0 +1,53 @@
+"""Moving the risk from which a classifier flags a row."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from analysis.kinds.classifier.report.finding import event_in_words
+from analysis.kinds.classifier.threshold import chosen_cutoff, cutoffs_of
+from analysis.services.runs import move_threshold, own_run
+
+PEOPLE = 1_000
+
+
+class Slider(forms.Form):
+    """It runs over the places of the thresholds, which lie closer together among low risks."""
+
+    def __init__(self, request: HttpRequest, count: int) -> None:
+        super().__init__(request.POST or request.GET)
+        self.fields["place"] = forms.IntegerField(min_value=0, max_value=count - 1)
+
+
+def threshold(request: HttpRequest, id: UUID) -> HttpResponse:
+    run = own_run(request, id)
+    if not (chosen := chosen_cutoff(run)):
+        raise Http404
+    cutoffs = cutoffs_of(run)
+    slider = Slider(request, len(cutoffs))
+    cutoff = cutoffs[slider.cleaned_data["place"]] if slider.is_valid() else chosen
+    if request.method == "POST":
+        move_threshold(run, cutoff.risk)
+        messages.success(request, f"Rows are now flagged from a risk of {100 * cutoff.risk:g}%.")
+        return redirect(run)
+    events = round(PEOPLE * cutoff.prevalence)
+    found, cleared = round(events * cutoff.sensitivity), round((PEOPLE - events) * cutoff.specificity)
+    context = {
+        "study": run.study,
+        "run": run,
+        "event": event_in_words(run),
+        "cutoff": cutoff,
+        "percent": f"{100 * cutoff.risk:g}",
+        "place": cutoffs.index(cutoff),
+        "last": len(cutoffs) - 1,
+        "people": {
+            "found": found,
+            "missed": events - found,
+            "cleared": cleared,
+            "alarmed": PEOPLE - events - cleared,
+        },
+    }
+    return render(request, "runs/threshold.html", context)
