@@ -26,7 +26,15 @@ def send(pages, page, **changes):
             "classifier",
             {"target": "cost", "target_cuts": [2, 11], "method": "tree", "merge_categories": False},
         ),
-        ("comparison", {"target": "result", "candidates": ["rules", "tree, merge_categories=no"], "without": ["cost", "SPEED!"], "known_beforehand": ["safety_score", "colour"]}),
+        (
+            "comparison",
+            {
+                "target": "result",
+                "candidates": ["rules", "tree, merge_categories=no"],
+                "without": ["cost", "SPEED!"],
+                "known_beforehand": ["safety_score", "colour"],
+            },
+        ),
         ("topsis", {"costs": ["cost"], "columns": ["cost", "safety_score"]}),
     ],
 )

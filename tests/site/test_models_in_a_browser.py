@@ -20,7 +20,9 @@ def test_from_a_trials_table_to_one_patients_risk(analyst, check_page, tmp_path)
     check_page(page)
     page.get_by_label("It is the follow-up time").check()
     press(page, "Explain an outcome")
-    expect(page.locator(".headline")).to_contain_text("predict died with a concordance of 0.7", timeout=60_000)
+    expect(page.locator(".headline")).to_contain_text(
+        "predict died with a concordance of 0.7", timeout=60_000
+    )
     check_page(page)
 
     follow(page, "Move the threshold")

@@ -85,19 +85,17 @@ def compute(run: Run, progress: Progress) -> Outcome:
         result["criteria"] = [criterion | {"data": None} for criterion in criteria]
     else:
         target = target.loc[rows].cat.remove_unused_categories()
-        timed = tested_cases(run, data.plain(frame), target)
-        cases, folds = by_horizon(timed), folds_of(run, timed)
+        cases = tested_cases(run, data.plain(frame), target)
+        folds = folds_of(run, cases)
         step = partial(progress, 0.05, "Measuring each criterion’s importance")
         result |= _against_data(run, cases, groups, folds, step)
-        result["uncovered"] = _uncovered(
-            run, data, frame, pd.Series(cases.y), folds, result["criteria"], step
-        )
+        result["uncovered"] = _uncovered(run, data, frame, target, folds, result["criteria"], step)
         orders = _orders(
             run, cases, groups, folds, partial(progress, 0.2, "Ordering the criteria inside each fold")
         )
         clusters = Reclusterer(frame, columns, data.terms(frame), params["k"] or cases.k, params["seed"])
         classifier = (CLASSIFIERS | {"regression": Regression})[params["classifier"]]()
-        score = selection.AgainstOutcome(timed, cases.y, groups, folds, classifier, clusters)
+        score = selection.AgainstOutcome(cases, by_horizon(cases).y, groups, folds, classifier, clusters)
         found = selection.curves(score, weights, orders, params["seed"], trying) | {
             "folds": int(folds.max()) + 1
         }
@@ -151,7 +149,9 @@ def _uncovered(
     """Columns of no criterion that clearly add to those of the criteria, strongest first."""
     if not (names := run.inputs["loose"]):
         return []
-    cases = Cases.of(data.plain(pd.concat([data.features(names).loc[frame.index], frame], axis=1)), target)
+    cases = tested_cases(
+        run, data.plain(pd.concat([data.features(names).loc[frame.index], frame], axis=1)), target
+    )
     by_fold = importance.permutation(
         cases, [[at] for at in range(len(names))], folds, run.params["seed"], on_step
     )

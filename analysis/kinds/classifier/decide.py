@@ -11,7 +11,8 @@ from analysis.kinds.common.frames import Data
 from analysis.kinds.common.targets import cases_of
 from analysis.kinds.kind import Predictions
 from analysis.methods import CLASSIFIERS, FuzzyRules
-from analysis.methods.classifiers.base import Classifier, Decisions
+from analysis.methods.classifiers.base import Classifier
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.classifiers.unknown import Profiles
 from analysis.methods.common.cases import Cases
 from analysis.models import Run

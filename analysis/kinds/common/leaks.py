@@ -1,6 +1,6 @@
 """The columns that would let a model see the answer: finding them before a run, and telling of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -15,6 +15,7 @@ from analysis.services.columns import is_feature
 from fuzzyweb.text import quoted, share_text
 
 MOST_ENDINGS = 3  # of an outcome that ends a follow-up, such as alive, transplanted and dead
+RECURRING = 0.98  # values for each row. With more, a name that comes twice is a slip or a namesake.
 SCREENED_CELLS = 1_000_000
 FEWEST_SCREENED = 2_000  # rows
 ADVICE = (
@@ -76,7 +77,7 @@ def repeated_people(run: Run, suspects: list[Suspect]) -> str | None:
     repeating = [
         column
         for column in run.dataset.columns
-        if leakage.FEWEST_PEOPLE <= column["distinct"] < run.dataset.rows - column["missing"]
+        if leakage.FEWEST_PEOPLE <= column["distinct"] < RECURRING * (run.dataset.rows - column["missing"])
         and column["name"] not in (run.params["target"], run.params["time"])
         and (
             column["name"] in flagged
@@ -99,10 +100,10 @@ def precautions(run: Run) -> Iterator[str]:
         yield f"The same “{group}” recurs, so the rows of each were held out together."
 
 
-def led_by_giveaways(run: Run, finding: Finding) -> Finding:
+def led_by_giveaways(run: Run, finding: Finding, honest: Sequence[str] = ()) -> Finding:
     """Whatever was found comes second to a column that holds the answer."""
     target = run.params["target"]
     if not (reasons := [each.reason(target) for each in suspects_of(run) if each.kind == "giveaway"]):
         return finding
-    details = [*reasons[1:3], ADVICE, finding.headline, *finding.details]
+    details = [*reasons[1:3], *honest, ADVICE, finding.headline, *finding.details]
     return Finding(reasons[0], details, weak=True)

@@ -45,17 +45,21 @@ class Point:
     expected: np.ndarray
     variances: np.ndarray
     # The means of terms among rivals: a row's classes, or the rows at risk at the time of an event.
-    rival_means: Callable[[Terms], np.ndarray]
+    # Two classes need none, since the variances then say it all.
+    rival_means: Callable[[Terms], np.ndarray] | None
 
     @cached_property
     def residuals(self) -> np.ndarray:
         return self.observed - self.expected
 
     def gradient(self, terms: Terms) -> np.ndarray:
-        return np.einsum("tn,tn->t", terms.values, self.residuals[terms.scores])
+        return (terms.values @ self.residuals.T)[np.arange(len(terms.scores)), terms.scores]
 
     def information(self, terms: Terms) -> np.ndarray:
         """Fisher's, which is half the second derivative of the deviance."""
+        if self.rival_means is None:
+            scaled = terms.values * np.sqrt(self.variances)
+            return scaled @ scaled.T
         own = (terms.values * self.expected[terms.scores]) @ terms.values.T
         means = self.rival_means(terms)
         return own * (terms.scores[:, None] == terms.scores) - means @ means.T
@@ -72,9 +76,8 @@ class Logistic:
         totals = odds.sum(axis=0) + (np.exp(-top) if self.width == 1 else 0)
         deviance = 2 * float(np.sum(np.log(totals) + top) - np.vdot(scores, self.observed))
         shares = odds / totals
-        return Point(
-            deviance, self.observed, shares, shares * (1 - shares), lambda t: t.values * shares[t.scores]
-        )
+        rivals = None if self.width == 1 else lambda terms: terms.values * shares[terms.scores]
+        return Point(deviance, self.observed, shares, shares * (1 - shares), rivals)
 
     def offset(self, scores: np.ndarray) -> float:
         return 0.0

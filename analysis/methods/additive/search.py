@@ -174,9 +174,10 @@ class Search:
         return Terms(values, np.array([rule.score for rule in rules]))
 
     def _rarer_side(self, at: int) -> Candidate:
-        """A rule reads best when it speaks of the exception."""
+        """A rule reads best when it speaks of the exception. An even ramp reads best as “high”."""
         candidate = self.candidates[at]
-        return candidate if self._degrees(candidate).mean() <= 0.5 else candidate.flipped()
+        most = 0.6 if candidate.condition.sign == "ramp" else 0.5
+        return candidate if self._degrees(candidate).mean() <= most else candidate.flipped()
 
     def _degrees(self, candidate: Candidate) -> np.ndarray:
         if candidate not in self.known:

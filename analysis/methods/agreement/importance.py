@@ -11,6 +11,9 @@ from scipy.stats.contingency import association, crosstab
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import mutual_info_score
 
+from analysis.methods.additive.linear import LinearModel
+from analysis.methods.classifiers.horizon import by_horizon
+from analysis.methods.classifiers.measures import concordance
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.compiled import in_threads
 from analysis.methods.common.steps import OnStep
@@ -22,14 +25,17 @@ Groups = Sequence[Sequence[int]]
 TREES, LEAF = 40, 5
 SHUFFLES = 3
 BINS = 5
+SLIGHT = 0.05  # of the best criterion's importance: a panel that ranks less than this last overlooks nothing
 
 
 def permutation(cases: Cases, groups: Groups, folds: np.ndarray, seed: int, on_step: OnStep) -> np.ndarray:
     """(folds, criteria): how far a forest's Brier score on held-out rows rises when one is shuffled.
 
     A forest, since one pruned tree ignores all but a few columns. Not accuracy, which hardly moves
-    when one class is much the largest.
+    when one class is much the largest. With censored times, it is the fall in a Cox model's concordance.
     """
+    if cases.follow_up:
+        return _by_concordance(cases, groups, folds, seed, on_step)
     X = np.ascontiguousarray(np.clip(cases.values.T, -1e30, 1e30), np.float32)  # as trees take it
     rng, truth, rises = np.random.default_rng(seed), np.eye(cases.k)[cases.y], []
     tests = [folds == fold for fold in np.unique(folds)]
@@ -51,6 +57,25 @@ def permutation(cases: Cases, groups: Groups, folds: np.ndarray, seed: int, on_s
     return np.array(rises)
 
 
+def _by_concordance(
+    cases: Cases, groups: Groups, folds: np.ndarray, seed: int, on_step: OnStep
+) -> np.ndarray:
+    rng, falls = np.random.default_rng(seed), []
+    for test in (folds == fold for fold in np.unique(folds)):
+        on_step()
+        model, unseen = LinearModel.fit(cases.take(~test)), cases.take(test)
+        assert unseen.follow_up
+        outcome = unseen.follow_up.time, unseen.y == cases.event
+        whole, own = concordance(model.scores(unseen.values)[0], *outcome), []
+        for columns in groups:
+            spoilt = np.tile(unseen.values, SHUFFLES)
+            spoilt[columns] = cases.values[columns][:, rng.integers(len(cases.y), size=spoilt.shape[1])]
+            scores = model.scores(spoilt).reshape(SHUFFLES, -1)
+            own.append(whole - np.mean([concordance(each, *outcome) for each in scores]))
+        falls.append(own)
+    return np.array(falls)
+
+
 def _brier(forest: RandomForestClassifier, rows: np.ndarray, truth: np.ndarray) -> float:
     """`rows` may hold several copies of those in `truth`."""
     shares = np.zeros((len(rows), truth.shape[1]))
@@ -62,6 +87,7 @@ def _brier(forest: RandomForestClassifier, rows: np.ndarray, truth: np.ndarray) 
 
 def significance(cases: Cases, groups: Groups) -> np.ndarray:
     """The fall in rough-set dependency without each."""
+    cases = by_horizon(cases)
     relation = indiscernibility(cases, *discretise(cases), "value", 0)
     rests = ([c for c in relation.everything if c not in columns] for columns in groups)
     return relation.dependency() - np.array(list(map(relation.dependency, rests)))
@@ -69,6 +95,7 @@ def significance(cases: Cases, groups: Groups) -> np.ndarray:
 
 def information(cases: Cases, groups: Groups) -> np.ndarray:
     """In bits, of each one's best column by itself, less what its number of values gives by chance."""
+    cases = by_horizon(cases)
     _, codes = discretise(cases, "equal-frequency", BINS)
     chance = np.array([(len(np.unique(x)) - 1) * (cases.k - 1) / (2 * len(x)) for x in codes])
     bits = np.maximum([mutual_info_score(x, cases.y) for x in codes] - chance, 0) / np.log(2)
@@ -90,7 +117,7 @@ def standings(panel_ranks: np.ndarray, values: np.ndarray, errors: np.ndarray) -
     clearly_above = np.subtract.outer(values, values) > 2 * np.hypot.outer(errors, errors) + 1e-12
     best, worst = 1 + clearly_above.sum(axis=0), len(values) - clearly_above.sum(axis=1)
     margin = 1 if len(values) <= 5 else 2
-    overlooked = (panel_ranks - margin >= worst) & (values > 2 * errors)
+    overlooked = (panel_ranks - margin >= worst) & (values > np.maximum(2 * errors, SLIGHT * values.max()))
     return np.select(
         [panel_ranks + margin <= best, overlooked], ["overrated", "overlooked"], "agreed"
     ).tolist()

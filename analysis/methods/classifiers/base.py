@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.methods.classifiers.calibration import Calibration
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.classifiers.folds import deal
 from analysis.methods.classifiers.horizon import by_horizon
 from analysis.methods.classifiers.unknown import COMPLETIONS, Profiles
@@ -39,25 +40,6 @@ UNCALIBRATED = {"event": 0, "horizon": None, "calibration": None, "profiles": No
 
 # Takes weights, by the places of columns, and gives (n, k) scores.
 type OnSubset = Callable[[Mapping[int, float]], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Decisions:
-    memberships: np.ndarray  # (n, k) probabilities. The greatest is the decision.
-    steps: np.ndarray  # (n,) what settled each, as a key of the classifier's `steps()`
-    fired: sparse.csr_array  # (n, rules): how far each rule applies, from 0 to 1
-    values: Any = None  # (d, n) the cells, as they were read
-    unknown: Any = None  # (d, n) the cells that it needed and did not have
-
-    @property
-    def y(self) -> np.ndarray:
-        return self.memberships.argmax(axis=1)
-
-    def rules_of(self, row: int) -> dict[int, float]:
-        """The fullest first, and among equals the strongest."""
-        own = slice(*self.fired.indptr[row : row + 2])
-        pairs = zip(self.fired.indices[own].tolist(), self.fired.data[own].tolist(), strict=True)
-        return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -318,7 +300,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             found = self._decide(own)
             scores = self._evidence(found) if as_evidence else found.memberships
             found = replace(found, memberships=scores / scores.sum(axis=1, keepdims=True))
-            return _averaged(found, copies[rows]) if len(open_rows) else found
+            return found.averaged(copies[rows]) if len(open_rows) else found
 
         size = min(CHUNK, 1 + CELLS // (len(self.classes_) * len(values)))
         ends = np.searchsorted(copies.cumsum(), [part.start for part in chunks(copies.sum(), size)][1:])
@@ -360,14 +342,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
-
-
-def _averaged(found: Decisions, copies: np.ndarray) -> Decisions:
-    """One decision for each run of this many copies."""
-    starts = np.append(0, copies.cumsum())
-    means = sparse.csr_array((np.repeat(1 / copies, copies), np.arange(starts[-1]), starts))
-    steps = np.where(copies > 1, "unknown", found.steps[starts[:-1]])
-    return Decisions(means @ found.memberships, steps, (means @ found.fired).minimum(1))
 
 
 def strongest_first(rules: list[Rule]) -> list[Rule]:

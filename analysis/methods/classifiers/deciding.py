@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.methods.classifiers.base import Decisions
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common.rules import Matcher, Rule, chunks, first_matches
 
 STEPS = {

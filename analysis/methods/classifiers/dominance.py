@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Tags
 
-from analysis.methods.classifiers.base import Classifier, Decisions, strongest_first
+from analysis.methods.classifiers.base import Classifier, strongest_first
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
 from analysis.methods.common.rules import Condition, Matcher, Rule, measured, without_redundant

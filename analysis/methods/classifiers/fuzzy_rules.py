@@ -10,7 +10,8 @@ from analysis.methods.additive.candidates import degrees, worded
 from analysis.methods.additive.fitting import Fitter
 from analysis.methods.additive.likelihoods import Terms, likelihood_of, probabilities, scored_classes
 from analysis.methods.additive.search import Search
-from analysis.methods.classifiers.base import Classifier, Decisions
+from analysis.methods.classifiers.base import Classifier
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common import features
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.rules import Condition, Rule, in_words, measured

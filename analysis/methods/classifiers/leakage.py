@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.columns import as_numbers, column_type

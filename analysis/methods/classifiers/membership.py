@@ -9,7 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import clone
 
-from analysis.methods.classifiers.base import Classifier, Decisions, OnSubset
+from analysis.methods.classifiers.base import Classifier, OnSubset
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
 from analysis.methods.common.rules import Rule

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.methods.classifiers.base import Classifier, Decisions
+from analysis.methods.classifiers.base import Classifier
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.classifiers.hyperboxes import Boxes, best_boxes, train
 from analysis.methods.common.bitsets import as_integers
 from analysis.methods.common.cases import Cases

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from analysis.methods.additive.likelihoods import Terms, likelihood_of, probabilities
 from analysis.methods.additive.linear import Design, LinearModel
-from analysis.methods.classifiers.base import Classifier, Decisions, OnSubset
+from analysis.methods.classifiers.base import Classifier, OnSubset
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.rules import Rule
 from analysis.methods.common.steps import OnStep

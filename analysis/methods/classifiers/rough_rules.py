@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from itertools import product
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
 
-from analysis.methods.classifiers.base import INNER_FOLDS, Classifier, Decisions, strongest_first
+from analysis.methods.classifiers.base import INNER_FOLDS, Classifier, strongest_first
 from analysis.methods.classifiers.deciding import STEPS, Judge, surest_first
+from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.classifiers.folds import deal
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
@@ -178,11 +178,19 @@ class RoughRules(Classifier):
     def _exact_does_better(self, cases: Cases, on_step: OnStep) -> bool:
         """On unseen rows, and clearly. Being consistent proves nothing: a wide table of noise is too."""
         cases = cases.sample(TRIED_ROWS, self.random_state)
-        folds, errors = deal(cases.y, cases.groups, INNER_FOLDS), {True: 0, False: 0}
-        for prune, test in product(errors, (folds == fold for fold in np.unique(folds) if folds.any())):
-            model = clone(self).set_params(prune=prune)._fit_once(cases.take(~test), on_step)
-            errors[prune] += np.sum(model.decide_values(cases.values[:, test]).y != cases.y[test])
-        return errors[False] < min(0.85 * errors[True], 0.25 * (len(cases.y) - cases.sizes.max()))
+        folds = deal(cases.y, cases.groups, INNER_FOLDS)
+
+        def errors(*, prune: bool) -> int:
+            wrong = 0
+            for test in (folds == fold for fold in np.unique(folds)):
+                model = clone(self).set_params(prune=prune)._fit_once(cases.take(~test), on_step)
+                wrong += int(np.sum(model.decide_values(cases.values[:, test]).y != cases.y[test]))
+            return wrong
+
+        if not folds.any():  # all the rows are of one group
+            return False
+        exact, by_guessing = errors(prune=False), len(cases.y) - cases.sizes.max()
+        return bool(exact < 0.25 * by_guessing and exact < 0.85 * errors(prune=True))
 
     def _exact_rules(
         self,

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.special import xlogy
 
 from analysis.methods.common.bitsets import pack
-from analysis.methods.common.rules import Condition, Rule
+from analysis.methods.common.rules import Condition, Rule, chunks
 from analysis.methods.common.steps import OnStep
 from analysis.methods.rough.intervals import Scale
 
 MOST_CONDITIONS = 8
+CELLS = 1_000_000  # conditions × rows, compared at a time
 WORTH_READING = 0.001  # of the classes' information: in a long table, a real rule may be too slight to list
 
 
@@ -35,16 +36,18 @@ class Covering:
     ) -> None:
         """With `gaps`, a condition may be that a cell is missing."""
         self.scales, self.repeats = scales, repeats
-        self.spans: list[Span] = []
-        blocks = [np.empty((0, -(-len(y) // 64)), np.uint64)]
-        for at, (scale, column) in enumerate(zip(scales, codes, strict=True)):
-            own, known = _spans(at, scale), column < scale.size
-            own += [Span(at, scale.size, scale.size)] if gaps and not known.all() else []
-            for span in own:
-                within = (span.first <= column) & (column <= span.last)
-                blocks.append(pack(known & ~within if span.outside else within)[None])
-            self.spans += own
-        self.holds, self.classes = np.vstack(blocks), pack(y == np.arange(k)[:, None])
+        self.spans = [span for at, scale in enumerate(scales) for span in _spans(at, scale)]
+        missing = np.array([[scale.size] for scale in scales])
+        if gaps:
+            gappy = np.flatnonzero((codes == missing).any(axis=1)).tolist()
+            self.spans += [Span(at, scales[at].size, scales[at].size) for at in gappy]
+        self.classes = pack(y == np.arange(k)[:, None])
+        self.holds = np.empty((len(self.spans), self.classes.shape[1]), np.uint64)
+        for part in chunks(len(self.spans), 1 + CELLS // len(y)):
+            places, first, last, outside = np.array(self.spans[part], np.int32).T
+            own = codes[places]
+            within = (first[:, None] <= own) & (own <= last[:, None])
+            self.holds[part] = pack(np.where(outside[:, None], ~within & (own < missing[places]), within))
         self.sizes = _count(self.classes)
         # What it takes to name one condition among all those on offer.
         self.cost = float(np.log(max(len(self.spans), len(scales), 2)))

@@ -33,8 +33,10 @@ def _method(run: Run) -> Method:
     if result["rows"] < run.inputs["data"]["kept"]:
         text.append(f"The test used {result['rows']:,} of the rows.")
     if result["target"]:
+        timed = params.get("time")
+        change = "fall in a Cox model’s concordance" if timed else "rise in a random forest’s Brier score"
         text += [
-            "Permutation importance is the rise in a random forest’s Brier score on held-out rows when "
+            f"Permutation importance is the {change} on held-out rows when "
             "a criterion’s columns are shuffled. Criteria that say the same thing share theirs.",
             f"Each set of criteria was tried with {_tried_with(params)}.",
             folds_sentence(run, found["folds"]),

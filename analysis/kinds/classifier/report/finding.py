@@ -35,14 +35,15 @@ def finding(run: Run, result: Result) -> Finding:
     details = [
         *precautions(run),
         f"Given two rows that {pairs}, it orders them rightly {tested[key]:.0%} of the time "
-        f"(95% interval: {low:.0%} to {high:.0%}).",
+        f"(95% interval: {low:.1%} to {high:.1%}).",
         f"{reference_name(tested)} on every column reaches {reference:.0%}, and guessing 50%.",
         *(_in_use(run, result) if better else ()),
     ]
-    if honest := tested["without_giveaways"]:
-        figures = f"the {measure} is {honest[key]:.2f}, and the accuracy {share_text(honest['accuracy'])}"
-        details.insert(0, f"Without what gives it away, {figures}.")
-    return led_by_giveaways(run, Finding(headline, details, weak=not better))
+    honest = [
+        f"Without it, the {measure} is {own[key]:.2f} and the accuracy {share_text(own['accuracy'])}."
+        for own in filter(None, [tested["without_giveaways"]])
+    ]
+    return led_by_giveaways(run, Finding(headline, details, weak=not better), honest)
 
 
 def measure_of(tested: Result) -> tuple[str, str]:
