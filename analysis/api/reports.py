@@ -32,7 +32,7 @@ def _view(request: Request) -> View:
 class Rows(views.APIView):
     @extend_schema(responses=file_reply("csv"))
     def get(self, request: Request, id: UUID) -> HttpResponseBase:
-        """The data with the results beside each row; for a ranking, its resampled weights."""
+        """The data with the results beside each row; for a ranking, its drawn weights."""
         return downloads.rows_file(own_run(request, id))
 
 

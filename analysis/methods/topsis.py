@@ -3,43 +3,64 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fuzzyweb.errors import Refusal
+from fuzzyweb.errors import Refusal, check_choice
 
-BLOCK_CELLS = 20_000  # so that a block stays in the cache
+IDEALS = ("observed", "absolute")
 
 
-def fuzzy_topsis(ratings: ArrayLike, weights: ArrayLike, costs: ArrayLike | None = None) -> np.ndarray:
-    """Each row's closeness, from 0 to 1.
+def fuzzy_topsis(
+    ratings: ArrayLike, weights: ArrayLike, costs: ArrayLike | None = None, ideals: str = "observed"
+) -> np.ndarray:
+    """Each row's closeness, from 0 to 1. A row that is no worse in any column is never less close.
 
-    `ratings` is (rows, columns, 3), `weights` (columns, 3), and `costs` marks the columns in which
-    less is better. A missing rating (NaN) is taken to be as good as the row's others, on average
-    by weight; a row with none has the closeness NaN.
+    Parameters
+    ----------
+    ratings : (rows, columns, 3). A missing one (NaN) is taken to stand as high in its column as the
+        row's others do in theirs, on average by weight. A row with none has the closeness NaN.
+    weights : (columns, 3).
+    costs : marks the columns in which less is better.
+    ideals : "observed" are each weighted column's greatest and least value; "absolute" are 1 and 0.
     """
+    check_choice("ideals", ideals, IDEALS)
     x, w = np.moveaxis(np.asarray(ratings, dtype=float), 0, -1), np.asarray(weights, dtype=float)
     is_cost = np.zeros(len(w), dtype=bool) if costs is None else np.asarray(costs, dtype=bool)
-    least, most = np.fmin.reduce(x, axis=-1), np.fmax.reduce(x, axis=-1)
-    if (least < 0).any() or (least[is_cost] == 0).any():
+    usual = _standing(x, w[:, 1], is_cost) if np.isnan(x[:, 1]).any() else None
+    w = w / max(w.max(), 1)  # above 1, a better rating would overshoot the absolute ideal
+    from_best, from_worst = np.zeros((2, x.shape[-1]))
+    for column, weight, cost in zip(x, w, is_cost, strict=True):
+        own = _as_benefit(column, cost=cost)
+        if np.isnan(own[1]).all():
+            continue
+        if usual is not None:
+            low, high = np.nanmin(own, axis=1, keepdims=True), np.nanmax(own, axis=1, keepdims=True)
+            own = np.where(np.isnan(own), low + usual * (high - low), own)
+        own *= weight[:, None]
+        best, worst = (1, 0) if ideals == "absolute" else (np.nanmax(own[2]), np.nanmin(own[0]))
+        from_best += _vertex_distance(own - best)
+        from_worst += _vertex_distance(own - worst)
+    total = from_best + from_worst
+    closeness = np.divide(from_worst, total, out=np.full(len(total), 0.5), where=total != 0)
+    return np.where(np.isnan(x[:, 1]).all(axis=0), np.nan, closeness)
+
+
+def _as_benefit(column: np.ndarray, *, cost: bool) -> np.ndarray:
+    """(3, rows) up to 1. A cost becomes its least lower value × (1/u, 1/m, 1/l)."""
+    least = np.fmin.reduce(column[0])
+    if least < 0 or (cost and least == 0):
         raise Refusal("Ratings cannot be negative, and costs must be above 0.")
-    best = most[:, 2]
-    best[is_cost] = 1 / least[is_cost, 0]  # which makes a cost min l · (1/u, 1/m, 1/l)
-    scale, size = np.where(best > 0, best, 1)[:, None, None], 1 + BLOCK_CELLS // len(w)
-    blocks = (x[..., first : first + size].copy() for first in range(0, x.shape[-1], size))
-    return np.concatenate([_closeness(block, w, is_cost, scale) for block in blocks])
+    return least / column[::-1] if cost else column / (np.fmax.reduce(column[2]) or 1)
 
 
-def _closeness(x: np.ndarray, w: np.ndarray, is_cost: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """`x` is (columns, 3, rows), and is overwritten."""
-    x[is_cost] = 1 / x[is_cost, ::-1]
-    x /= scale
-    if (missing := np.isnan(x[:, 1:2])).any():
-        with np.errstate(invalid="ignore"):
-            sums = np.tensordot(w[:, 1], np.where(missing, 0, x), 1)
-            x = np.where(missing, sums / (w[:, 1] @ ~missing[:, 0]), x)
-    x *= w[..., None]
-    from_worst = _vertex_distance(x)  # the anti-ideal is (0, 0, 0) in every column
-    x -= 1  # and the ideal (1, 1, 1)
-    return from_worst / (from_worst + _vertex_distance(x))
+def _standing(x: np.ndarray, weights: np.ndarray, is_cost: np.ndarray) -> np.ndarray:
+    """For each row, its mean place between the worst (0) and the best (1) of the columns that it has."""
+    sums, totals = np.zeros((2, x.shape[-1]))
+    for column, weight, cost in zip(x, weights, is_cost, strict=True):
+        middles = _as_benefit(column, cost=cost)[1]
+        if (low := np.fmin.reduce(middles)) < (high := np.fmax.reduce(middles)):
+            sums += weight * np.nan_to_num((middles - low) / (high - low))
+            totals += weight * ~np.isnan(middles)
+    return np.divide(sums, totals, out=np.full(len(sums), 0.5), where=totals > 0)
 
 
 def _vertex_distance(differences: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("cbr,cbr->cr", differences, differences) / 3).sum(axis=0)
+    return np.sqrt(np.einsum("br,br->r", differences, differences) / 3)

@@ -49,6 +49,8 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
     form = RunForm(posted(request), study, KINDS[kind], earlier.params.get("dataset") if earlier else dataset)
     if earlier:
         form.start_from(earlier)
+        for name in form.fields.keys() & request.GET.keys():  # a report may suggest what to change
+            form.fields[name].initial = request.GET[name]
     context: dict[str, Any] = {"study": study, "kind": KINDS[kind], "form": form}
     if form.is_valid() and "start" in request.POST:
         with form.showing_errors():

@@ -24,8 +24,8 @@ from elicitation.services.access import get_part
 from fuzzyweb.accounts.services import acting
 from fuzzyweb.errors import Refusal, Unavailable
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.jobs.queues import cancel, enqueue
-from fuzzyweb.jobs.worker import Progress
+from fuzzyweb.jobs.queues import LONGEST_WAIT, cancel, enqueue, wait_for
+from fuzzyweb.jobs.worker import Progress, work
 from fuzzyweb.text import counted, tidy
 from fuzzyweb.web import rates
 
@@ -78,12 +78,27 @@ def repeat_run(run: Run) -> Run:
 def _ranking_now(run: Run) -> Run:
     if run.ranking and not run.ranking.outdated:
         return run.ranking
+    if run.ranking and not run.ranking.standard:
+        return _ranked_again(run.ranking)
     attempt, current = newest_attempt(run.study), latest(run.study)
     if attempt and attempt.pending and current in (None, run.ranking):  # nothing would be new
         raise Unavailable("The new answers are still being ranked. Try again in a moment.")
     if current is None:
         raise Refusal("The ranking that this used is gone, and the study has no other.")
     return current
+
+
+def _ranked_again(ranking: Run) -> Run:
+    """With its own method and settings. It is done here, since the run cannot be checked without it."""
+    again = start_run(ranking.study, "ranking", ranking.params, ranking.title)
+    work(again)
+    wait_for(again, LONGEST_WAIT)  # a worker may have got there first
+    again.refresh_from_db()
+    if again.pending:
+        raise Unavailable("The new answers are still being ranked. Try again in a moment.")
+    if again.status != Status.DONE:
+        raise Refusal(f"“{ranking}” could not be made again. {again.error}")
+    return again
 
 
 def retitle(run: Run, title: str) -> None:

@@ -15,9 +15,17 @@ from elicitation.ahp.rivals import buckley, extent_analysis, fuzzy_llsm
 from elicitation.ahp.weighing import Weighing
 from elicitation.ahp.weights import ALPHAS, alpha_cuts, lambda_max, worked_steps
 
+METHOD_NAMES = {
+    "lambda-max": "Lambda-Max",
+    "geometric-mean": "Geometric mean",
+    "llsm": "Fuzzy LLSM",
+    "extent": "Extent analysis",
+}
+
 __all__ = [
     "ACCEPTABLE_CR",
     "ALPHAS",
+    "METHOD_NAMES",
     "Conflict",
     "Consistency",
     "Panel",

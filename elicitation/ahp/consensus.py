@@ -10,8 +10,7 @@ from elicitation.ahp.fuzzy import ranks
 from elicitation.ahp.hierarchy import global_weights
 from elicitation.ahp.weighing import Weighing
 
-# Strict, because a panel that is wrongly said to agree ends up in a paper.
-AGREEMENT_P = 0.001
+AGREEMENT_P = 0.05
 FEWEST_SHUFFLES, MOST_SHUFFLES = 60, 2_000
 SHUFFLED_WEIGHTS = 500_000  # between those two, as many shuffles as make this many weights
 

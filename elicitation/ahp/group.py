@@ -26,11 +26,6 @@ def mean_without_each(say: np.ndarray) -> Pool:
     return _pool(total)
 
 
-def mean_draw_by_draw(say: np.ndarray) -> Pool:
-    """`say` is (draws, experts), and the values differ by draw too: (experts, draws, …)."""
-    return _pool(lambda values: np.einsum("de,ed...->d...", say, values))
-
-
 def _pool(total: Pool) -> Pool:
     def mean(values: np.ndarray) -> np.ndarray:
         known = ~np.isnan(values)

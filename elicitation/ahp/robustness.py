@@ -1,87 +1,90 @@
-"""How far a ranking would move with other experts. Weights here are normalised centroids."""
+"""How far a ranking would move with other experts. Weights here are normalised centroids.
 
-from collections.abc import Callable, Iterator
+One set of draws gives the intervals, the chances of each rank and which item is above which, so that
+those can never contradict each other.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy.special import chdtri
 
 from elicitation.ahp.fuzzy import centroid_weights, ranks
-from elicitation.ahp.group import Pool, mean_draw_by_draw, mean_under, mean_without_each
-from elicitation.ahp.weighing import Method, Weighing, Weights
+from elicitation.ahp.group import mean_without_each
+from elicitation.ahp.weighing import Weighing
 
 CONFIDENCE = 0.90
+CLEARLY = 0.95  # of the draws
 DRAWS = 1_000
-SMALL_PANEL = 5  # below this, resampling experts alone has too few outcomes
+# A few experts say little about one weight's spread, so it borrows this many experts' worth from all the others.
+BORROWED = 8
 CELLS_AT_ONCE = 1_000_000
+ROUNDING = 1e-12
+
+
+class Spread(NamedTuple):
+    variance: float
+    freedom: float  # the degrees of freedom that it is known to
 
 
 @dataclass(frozen=True)
-class Jackknife:
-    """Student's t intervals, from the weights without each expert in turn."""
-
-    weights: np.ndarray  # (n,)
-    replicates: np.ndarray  # (experts, n)
-    sizes: np.ndarray  # (n,): the fewest experts, allowing for their say, that each rests on
+class Draws:
+    weights: np.ndarray  # (n,) the panel's own
+    drawn: np.ndarray  # (DRAWS, n) those that all such experts might have
+    tested: np.ndarray  # (n,) false where a weight rests on a lone expert
 
     def intervals(self) -> np.ndarray:
-        """(n, 2). NaN where a weight rests on a lone expert."""
-        margins = _margins(np.diag(self._spread()), self.sizes)
-        return np.stack([self.weights - margins, self.weights + margins], axis=-1).clip(0, 1)
+        """(n, 2), with NaN where a weight is not tested."""
+        low, high = np.quantile(self.drawn, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0)
+        ends = np.column_stack([np.minimum(low, self.weights), np.maximum(high, self.weights)])
+        return np.where(self.tested[:, None], ends, np.nan)
 
-    def difference_margins(self) -> np.ndarray:
-        """(n, n): half the width of the interval of w_i − w_j."""
-        spread = self._spread()
-        own = np.diag(spread)
-        sizes = np.minimum.outer(self.sizes, self.sizes)
-        return _margins((own[:, None] + own - 2 * spread).clip(0), sizes)
-
-    def _spread(self) -> np.ndarray:
-        deviations = self.replicates - self.replicates.mean(axis=0)
-        return deviations.T @ deviations
+    def above(self) -> np.ndarray:
+        """(n, n): the chance that one is above another, with a tie as half. NaN unless both are tested."""
+        wins = np.array([(own[:, None] > self.drawn + ROUNDING).mean(axis=0) for own in self.drawn.T])
+        return np.where(np.outer(self.tested, self.tested), (1 + wins - wins.T) / 2, np.nan).round(6)
 
 
-def _margins(squares: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    distinct, at = np.unique(sizes, return_inverse=True)
-    t = stats.t.ppf((1 + CONFIDENCE) / 2, np.maximum(distinct - 1, 1))[at].reshape(sizes.shape)
-    count = np.maximum(sizes, 2)
-    return np.where(sizes > 1, t * np.sqrt(squares * (count - 1) / count), np.nan)
-
-
-def jackknife(weighing: Weighing) -> tuple[Jackknife, Jackknife]:
-    """For the leaf criteria, and for the alternatives."""
-    whole, without = weighing.of_panel(), _reweigh(weighing, mean_without_each(weighing.say))
-    sizes, fewest = np.full(len(weighing.parents), np.inf), np.inf
-    for group in weighing.groups:
-        say = weighing.say[group.seats]
-        size = say.sum() ** 2 / (say**2).sum() if len(say) else 0  # Kish's effective number
-        fewest = min(fewest, size)
-        if not group.of_alternatives:
-            sizes[group.items] = size
-    for child, parent in enumerate(weighing.parents):
-        sizes[child] = min(sizes[child], np.inf if parent is None else sizes[parent])
-    sizes = sizes.clip(max=len(weighing.say))[weighing.leaves]
+def draw(
+    weighing: Weighing, seed: int = 0, on_block: Callable[[float], None] = lambda share: None
+) -> tuple[Draws, Draws]:
+    """For the leaf criteria, and for the alternatives. Each group's are drawn, and then multiplied up."""
+    rng, whole = np.random.default_rng(seed), weighing.of_panel()
+    shifts = _shifts(weighing)
+    # Each expert keeps one pull in all groups, which keeps the links between them. The pulls are dealt in
+    # the order of the answers, so that the order of the list does not matter.
+    order = np.lexsort(np.hstack(shifts).round(9).T)
+    pulls = rng.standard_normal((DRAWS // 2, len(order)))[:, np.argsort(order)]
+    luck = (rng.permutation(DRAWS // 2) + 0.5) / (DRAWS // 2)
+    experts = [_effective_number(weighing.say[group.seats]) for group in weighing.groups]
+    usual, factors = _usual_spread(weighing.local, shifts, experts), []
+    for local, own, count in zip(weighing.local, shifts, experts, strict=True):
+        if count > 1:
+            alone = rng.standard_normal((len(luck), len(local)))
+            logs = _log_factors(pulls @ own, alone, count, usual, luck)
+            factors.append(_keeping_the_sum(np.exp(np.vstack([logs, -logs])), centroid_weights(local)))
+        else:
+            factors.append(_within_fuzziness(local, rng))
+    leaves, scores = [], []
+    block = max(1, CELLS_AT_ONCE // (len(weighing.parents) * (1 + len(weighing.panel["alternatives"]))))
+    for start in range(0, DRAWS, block):
+        pairs = zip(weighing.local, factors, strict=True)
+        weights = weighing.assemble([local * own[start : start + block, :, None] for local, own in pairs])
+        leaves.append(centroid_weights(weights.leaves))
+        scores.append(centroid_weights(weights.scores))
+        on_block(min(1, (start + block) / DRAWS))
+    all_tested = np.full(len(whole.scores), min(experts) > 1)
     return (
-        Jackknife(centroid_weights(whole.leaves), centroid_weights(without.leaves), sizes),
-        Jackknife(
-            centroid_weights(whole.scores),
-            centroid_weights(without.scores),
-            np.full(len(whole.scores), fewest),
-        ),
+        Draws(centroid_weights(whole.leaves), np.concatenate(leaves), _tested_leaves(weighing, experts)),
+        Draws(centroid_weights(whole.scores), np.concatenate(scores), all_tested),
     )
 
 
-def resample(
-    weighing: Weighing, seed: int = 0, on_block: Callable[[float], None] = lambda share: None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The leaves' weights and the alternatives' scores, each (draws, n), in resampled panels."""
-    leaves, scores = [], []
-    for weights in _draws(weighing, np.random.default_rng(seed)):
-        leaves.append(centroid_weights(weights.leaves))
-        scores.append(centroid_weights(weights.scores))
-        on_block(sum(map(len, leaves)) / DRAWS)
-    return np.concatenate(leaves), np.concatenate(scores)
+def without_each(weighing: Weighing) -> np.ndarray:
+    """(experts, n): the leaves' weights without each expert in turn."""
+    return centroid_weights(weighing.assemble(_local_without_each(weighing)).leaves)
 
 
 def rank_chances(draws: np.ndarray) -> np.ndarray:
@@ -95,36 +98,69 @@ def rank_chances(draws: np.ndarray) -> np.ndarray:
     return steps.cumsum(axis=1)[:, :n].round(12).clip(0, 1) + 0.0
 
 
-def _draws(weighing: Weighing, rng: np.random.Generator) -> Iterator[Weights]:
-    seats = np.unique(np.concatenate([group.seats for group in weighing.groups]))
-    small = len(seats) < SMALL_PANEL
-    cells = sum(len(group.items) ** 2 for group in weighing.groups)
-    block = max(1, CELLS_AT_ONCE // (cells * SMALL_PANEL if small else cells + len(weighing.say)))
-    for start in range(0, DRAWS, block):
-        count = min(block, DRAWS - start)
-        say = np.zeros((count, len(weighing.say)))
-        say[:, seats] = rng.multinomial(len(seats), np.full(len(seats), 1 / len(seats)), count)
-        say *= weighing.say
-        if small:
-            yield _reweigh(weighing, mean_draw_by_draw(say), partial(_within_triangles, count, rng))
-        else:
-            yield _reweigh(weighing, mean_under(say))
+def _local_without_each(weighing: Weighing) -> list[np.ndarray]:
+    """A group that is then left unanswered keeps the whole panel's weights."""
+    pairs = zip(weighing.pooled(mean_without_each(weighing.say)), weighing.local, strict=True)
+    return [np.where(np.isnan(without), whole, without) for without, whole in pairs]
 
 
-def _within_triangles(count: int, rng: np.random.Generator, matrices: np.ndarray) -> np.ndarray:
-    """(experts, n, n, 3) → (experts, draws, n, n, 3), each answer moved to a point in itself."""
-    low, middle, high = np.log(matrices).transpose(3, 0, 1, 2)[:, :, None]
-    p = rng.random((len(matrices), count, *matrices.shape[1:3]))
-    width = high - low
-    rising = p * width < middle - low
-    point = np.where(
-        rising, low + np.sqrt(p * width * (middle - low)), high - np.sqrt((1 - p) * width * (high - middle))
+def _shifts(weighing: Weighing) -> list[np.ndarray]:
+    """For each group, (experts, n): the jackknife's change in each weight, as a share of that weight."""
+    found = []
+    for group, without, local in zip(
+        weighing.groups, _local_without_each(weighing), weighing.local, strict=True
+    ):
+        shifts, own = np.zeros(without.shape[:2]), centroid_weights(without[group.seats])
+        if len(own) > 1:
+            shifts[group.seats] = (own - own.mean(axis=0)) / np.maximum(centroid_weights(local), ROUNDING)
+        found.append(shifts.clip(-1, 1))
+    return found
+
+
+def _usual_spread(by_group: list[np.ndarray], shifts: list[np.ndarray], experts: list[float]) -> Spread:
+    """Of one expert's log weight, before the weights are made to sum to 1, which takes some of it away."""
+    total = freedom = 0.0
+    for local, own, count in zip(by_group, shifts, experts, strict=True):
+        if count > 1:
+            weights, its_freedom = centroid_weights(local), (count - 1) * (len(local) - 1)
+            kept = max(np.mean(1 - 2 * weights + weights @ weights), ROUNDING)
+            total += its_freedom * (count - 1) * (own**2).sum(axis=0).mean() / kept
+            freedom += its_freedom
+    return Spread(total / (freedom or 1), freedom)
+
+
+def _log_factors(
+    together: np.ndarray, alone: np.ndarray, experts: float, usual: Spread, luck: np.ndarray
+) -> np.ndarray:
+    """A t distribution, from normal draws of a group's own shifts `together` and of each weight `alone`."""
+    own = experts - 1
+    normal = (own * together + np.sqrt(BORROWED * usual.variance) * alone) / np.sqrt(
+        experts * (own + BORROWED)
     )
-    shift = np.triu(point - middle, 1)
-    return matrices[:, None] * np.exp(shift - shift.swapaxes(-1, -2))[..., None]
+    freedom = max(min(own + BORROWED, usual.freedom), 1)
+    return (normal * np.sqrt(freedom / chdtri(freedom, luck))[:, None]).clip(-30, 30)
 
 
-def _reweigh(weighing: Weighing, pool: Pool, vary: Method | None = None) -> Weights:
-    """A group that a drawn panel leaves unanswered keeps the whole panel's weights."""
-    pairs = zip(weighing.pooled(pool, vary), weighing.local, strict=True)
-    return weighing.assemble([np.where(np.isnan(drawn), whole, drawn) for drawn, whole in pairs])
+def _within_fuzziness(local: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A lone expert has no spread. What needs draws all the same gets points within each fuzzy weight."""
+    points = np.einsum("dnb,nb->dn", rng.dirichlet(np.ones(3), (DRAWS, len(local))), local)
+    return _keeping_the_sum(points / np.maximum(local.mean(axis=1), ROUNDING), centroid_weights(local))
+
+
+def _keeping_the_sum(factors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return factors / (factors @ weights)[:, None]
+
+
+def _effective_number(say: np.ndarray) -> float:
+    """Kish's: how many experts of equal say these are worth."""
+    return float(say.sum() ** 2 / (say**2).sum()) if say.any() else 0.0
+
+
+def _tested_leaves(weighing: Weighing, experts: list[float]) -> np.ndarray:
+    tested = np.full(len(weighing.parents), max(experts) > 1)
+    for group, count in zip(weighing.groups, experts, strict=True):
+        if not group.of_alternatives:
+            tested[group.items] = count > 1
+    for child, parent in enumerate(weighing.parents):
+        tested[child] &= parent is None or tested[parent]
+    return tested[weighing.leaves]

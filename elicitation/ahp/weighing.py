@@ -97,16 +97,14 @@ class Weighing:
         """A batch of panels, each given as a mask (…, experts)."""
         return self.assemble(self.pooled(mean_under(members * self.say)))
 
-    def pooled(self, pool: Pool, vary: Method | None = None) -> list[np.ndarray]:
-        """Each group's local weights under a pool, after any change to the experts' matrices."""
+    def pooled(self, pool: Pool) -> list[np.ndarray]:
+        """Each group's local weights under a pool."""
         local = []
         for at, group in enumerate(self.groups):
-            matrices = vary(group.matrices) if vary else group.matrices
             if self.aggregation == "weights":
-                own = self._by_seat(group, self.method(matrices)) if vary else self.own[at]
-                local.append(pool(own))
+                local.append(pool(self.own[at]))
             else:
-                means = np.exp(pool(self._by_seat(group, np.log(matrices))))
+                means = np.exp(pool(self._by_seat(group, np.log(group.matrices))))
                 answered = ~np.isnan(means[..., 0, 0, 1])
                 weights = self.method(means[answered])
                 local.append(np.full((*answered.shape, *weights.shape[1:]), np.nan))

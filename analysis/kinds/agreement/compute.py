@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -11,9 +12,10 @@ from analysis.kinds.common.folds import folds_of, tested_cases
 from analysis.kinds.common.frames import Data
 from analysis.kinds.common.targets import target_of
 from analysis.kinds.kind import Outcome, plain
-from analysis.methods import CLASSIFIERS, find_clusters
+from analysis.methods import CLASSIFIERS, Clustering, find_clusters
 from analysis.methods.agreement import importance, selection
 from analysis.methods.agreement.clusters import Reclusterer
+from analysis.methods.agreement.worth import worth_of
 from analysis.methods.classifiers.horizon import by_horizon
 from analysis.methods.classifiers.reference import Regression
 from analysis.methods.common.blas import one_blas_thread
@@ -29,6 +31,7 @@ Entry = dict[str, Any]
 FEWEST_ROWS, MOST_ROWS = 20, 3_000
 COMPARED_PAIRWISE = 30  # criteria, for their redundancy
 INNER_FOLDS = 3
+GROUPS = ("real", "weak")  # the verdicts under which a clustering has found any
 STRONG = 0.25  # of the best criterion's importance
 
 
@@ -58,22 +61,19 @@ def compute(run: Run, progress: Progress) -> Outcome:
         "kendall_tau": None,
         "kendall_p": None,
         "uncovered": [],
+        "worth": None,
     }
 
     def trying(share: float) -> None:
         progress(0.35 + 0.55 * share, "Trying the panel’s order, and random ones")
 
+    def cluster(weights: dict[str, float], k: int | None, report: Callable[[float, str], None]) -> Clustering:
+        terms = data.terms(weights)
+        return find_clusters(frame, weights=weights, terms=terms, k=k, seed=params["seed"], progress=report)
+
     if target is None:
-        k = (
-            params["k"]
-            or find_clusters(
-                frame,
-                weights=data.weights,
-                terms=data.terms(frame),
-                seed=params["seed"],
-                progress=lambda share, step: progress(0.3 * share, step),
-            ).k
-        )
+        whole = cluster(data.weights, params["k"], lambda share, step: progress(0.3 * share, step))
+        k = whole.k
         clusters = Reclusterer(frame, columns, data.terms(frame), k, params["seed"])
         cases = Cases(
             *features_and_values(data.plain(frame), None), np.zeros(1), np.zeros(len(frame), int), ""
@@ -90,6 +90,13 @@ def compute(run: Run, progress: Progress) -> Outcome:
         step = partial(progress, 0.05, "Measuring each criterion’s importance")
         result |= _against_data(run, cases, groups, folds, step)
         result["uncovered"] = _uncovered(run, data, frame, target, folds, result["criteria"], step)
+        by_column = np.concatenate(
+            [[weight] * len(group) for weight, group in zip(weights, groups, strict=True)]
+        )
+        worth = worth_of(
+            cases, by_column, params["seed"], partial(progress, 0.15, "Using the panel as a prior")
+        )
+        result["worth"] = worth and asdict(worth)
         orders = _orders(
             run, cases, groups, folds, partial(progress, 0.2, "Ordering the criteria inside each fold")
         )
@@ -100,6 +107,11 @@ def compute(run: Run, progress: Progress) -> Outcome:
             "folds": int(folds.max()) + 1
         }
     result["selection"] = found | selection.judged(found, len(rows)) | {"k": clusters.k}
+    if target is None and (size := result["selection"]["recommended"]) and whole.verdict not in GROUPS:
+        # Columns that merely go together beat a shuffled copy too, so the best cut must pass the full test.
+        kept = {name: data.weights[name] for names in columns[:size] for name in names}
+        if cluster(kept, params["k"], lambda _, step: progress(0.9, step)).verdict not in GROUPS:
+            result["selection"] |= {"verdict": "no-signal", "recommended": None}
     result["redundancy"] = plain(importance.redundancy(cases, groups[:COMPARED_PAIRWISE]))
     result["firmness"], by_row = firmness(
         run, data, clusters, rows, partial(progress, 0.9, "Clustering under other weights")

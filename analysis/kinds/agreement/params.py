@@ -8,9 +8,9 @@ from analysis.kinds.classifier.settings import NAMES
 from analysis.kinds.common.features import CUTS, OPTIONAL, ColumnName, freeze_features
 from analysis.kinds.common.folds import FoldParams, freeze_tested
 from analysis.kinds.common.selection import cut_weights, ranking_or_latest
-from analysis.kinds.ranking.compute import METHODS
 from analysis.models import Run
 from analysis.services.columns import is_feature
+from elicitation.ahp import METHOD_NAMES
 from fuzzyweb.errors import Refusal
 
 DRAWS = 40
@@ -81,7 +81,7 @@ def freeze(run: Run) -> None:
     used |= {*asked["without"], *run.inputs.get("withheld", ())}
     draws = storage.load_frame(ranking.rows, names).to_numpy()
     rivals = {
-        METHODS[each["method"]][0]: [each["weights"][name] for name in names]
+        METHOD_NAMES[each["method"]]: [each["weights"][name] for name in names]
         for each in ranking.result["methods"]
         if each["aggregation"] == ranking.params["aggregation"] and each["method"] != ranking.params["method"]
     }

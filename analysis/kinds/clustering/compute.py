@@ -19,7 +19,7 @@ from fuzzyweb.text import counted
 Entry = dict[str, Any]
 
 AS_THEY_ARE = (
-    *("k", "m", "threshold", "indices", "explained", "verdict", "restates", "collapsed"),
+    *("k", "m", "threshold", "indices", "explained", "verdict", "other_k", "restates", "collapsed"),
     *("only_outliers", "candidates", "silhouette_plot", "silhouette_rows", "fitted_rows", "dendrogram"),
 )
 SHOWN_COLUMNS = 8
@@ -126,6 +126,11 @@ def _notices(found: methods.Clustering, features: pd.DataFrame) -> list[str]:
         notices.append(
             f"{counted(blank, 'row')} had no value in any column used. Such a row is as near to one "
             "cluster as to another, and is counted in the largest."
+        )
+    if found.set_aside:
+        notices.append(
+            f"Set aside as outliers while the groups were found: {counted(found.set_aside, 'row')}. "
+            "Each then joined the nearest group."
         )
     if not found.converged:
         notices.append(f"The clusters were still changing after {found.n_iter} iterations.")

@@ -40,7 +40,7 @@ class ClusteringParams(ByMethod, measures.MeasureParams):
         **OPTIONAL,
         min_value=2,
         label="Number of clusters",
-        help_text="Empty tries 2 to 8, and takes the one that stands out most from chance.",
+        help_text="Empty tries 2 to 8, and takes the most groups that are real.",
         style={"primary": True},
     )
     label = ColumnName(  # type: ignore[assignment]

@@ -1,10 +1,12 @@
 """The part of a report that says which columns were used, and why those."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from analysis.cells import is_logged
 from analysis.models import Run
 from analysis.reports.blocks import Block, Column, Table, Text
+from elicitation.ahp import METHOD_NAMES
 from fuzzyweb.text import counted, listed
 
 
@@ -21,7 +23,8 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
         for feature in run.inputs["features"]
     ]
     names = [Column("Column"), *([Column("Criterion")] if selection else [])]
-    yield Table("features", "Columns used", [*names, Column("Weight", ".1%"), *extra], rows)
+    note = f"The weights are the panel’s{_how_ranked(selection)}." if selection else ""
+    yield Table("features", "Columns used", [*names, Column("Weight", ".1%"), *extra], rows, note)
     if not selection:
         return
     if missing := selection["without_column"]:
@@ -33,10 +36,12 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
             f"The cut is not firm: the panel does not separate {listed(selection['close_above'])}, "
             f"above it, from {listed(selection['close_below'])}, below it."
         )
+    if selection["experts"] < 2:
+        return
     yield Table(
         "selection",
         "How often each criterion makes the cut",
-        [Column("Criterion"), Column("Here"), Column("In resampled panels", ".0%")],
+        [Column("Criterion"), Column("Here"), Column("With other such experts", ".0%")],
         [
             [name, side.capitalize(), selection["chances"][name]]
             for side in ("kept", "cut")
@@ -54,7 +59,9 @@ def data_sentence(run: Run, *, own_units: bool = False, used: int | None = None)
     if selection := run.inputs["selection"]:
         kept = counted(len(selection["kept"]), "criterion", "criteria")
         experts = counted(selection["experts"], "expert")
-        text += f" that stand for {kept} as ranked by {experts}, and share their weights."
+        text += (
+            f" that stand for {kept} as ranked by {experts}{_how_ranked(selection)}, and share their weights."
+        )
     else:
         text += " weighted by the analyst." if run.params["weights"] else " of equal weight."
     if used is not None and used < data["kept"]:
@@ -64,3 +71,9 @@ def data_sentence(run: Run, *, own_units: bool = False, used: int | None = None)
     names = {feature["column"] for feature in features}
     logged = [c["name"] for c in data["columns"] if c["name"] in names and is_logged(c)]
     return text + f" The logarithm was taken of {listed(logged, 30)}." * bool(logged)
+
+
+def _how_ranked(selection: Mapping[str, Any]) -> str:
+    if "method" not in selection:  # it was stored without one
+        return ""
+    return f" ({METHOD_NAMES[selection['method']]}, round {selection['round']})"

@@ -55,6 +55,8 @@ def from_ranking(run: Run, keys: dict[str, int]) -> tuple[dict[str, Share], Entr
         "close_above": [criteria[at]["name"] for at, rivals in close.items() if rivals],
         "close_below": [criteria[at]["name"] for at in sorted(set().union(*close.values()))],
         "without_column": [c["name"] for c in criteria if c["key"] not in sharing],
+        "method": ranking.params["method"],
+        "round": ranking.round,
         "experts": ranking.result["rounds"][-1]["experts"],
     }
 

@@ -1,5 +1,6 @@
 """A ranking's result. Whatever is about one expert stands in their entry, so that it can be erased."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,11 @@ from fuzzyweb.jobs.worker import Progress
 
 Entry = dict[str, Any]
 
-METHODS: dict[str, tuple[str, Method]] = {
-    "lambda-max": ("Lambda-Max", ahp.lambda_max),
-    "geometric-mean": ("Geometric mean", ahp.buckley),
-    "llsm": ("Fuzzy LLSM", ahp.fuzzy_llsm),
-    "extent": ("Extent analysis", ahp.extent_analysis),
+METHODS: dict[str, Method] = {
+    "lambda-max": ahp.lambda_max,
+    "geometric-mean": ahp.buckley,
+    "llsm": ahp.fuzzy_llsm,
+    "extent": ahp.extent_analysis,
 }
 
 
@@ -30,7 +31,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
     progress(0.05, "Weighing each expert’s answers")
     weighing = ahp.Weighing.of(
         panel,
-        method=METHODS[params["method"]][1],
+        method=METHODS[params["method"]],
         aggregation=params["aggregation"],
         ideal=params["mode"] == "ideal",
     )
@@ -39,13 +40,12 @@ def compute(run: Run, progress: Progress) -> Outcome:
     leaves = [panel["criteria"][place] for place in weighing.leaves]
     names = [leaf["name"] for leaf in leaves]
 
-    of_leaves, of_scores = robustness.jackknife(weighing)
-    draws, score_draws = robustness.resample(
-        weighing, params["seed"], lambda share: progress(0.1 + 0.5 * share, "Resampling the panel")
+    of_leaves, of_scores = robustness.draw(
+        weighing, params["seed"], lambda share: progress(0.1 + 0.5 * share, "Drawing other panels")
     )
     entries = [{"name": leaf["name"], "key": leaf["key"]} for leaf in leaves]
     result: Entry = {
-        "criteria": _ranked(entries, weights.leaves, of_leaves, draws),
+        "criteria": _ranked(entries, weights.leaves, of_leaves),
         "hierarchy": _hierarchy(weighing, weights),
         "alternatives": [],
         "sensitivity": [],
@@ -56,11 +56,11 @@ def compute(run: Run, progress: Progress) -> Outcome:
             {"name": name, "by_criterion": dict(zip(names, own.tolist(), strict=True))}
             for name, own in zip(panel["alternatives"], parts.T, strict=True)
         ]
-        result["alternatives"] = _ranked(entries, weights.scores, of_scores, score_draws)
+        result["alternatives"] = _ranked(entries, weights.scores, of_scores)
         result["sensitivity"] = _sensitivity(names, panel["alternatives"], parts, of_leaves.weights)
 
     progress(0.65, "Measuring agreement")
-    result |= panel_views.describe(weighing, of_leaves, params["random_index"], params["seed"])
+    result |= panel_views.describe(weighing, params["random_index"], params["seed"])
     progress(0.85, "Trying the other methods")
     result["methods"] = _side_by_side(weighing, names)
     result["alpha_cuts"] = _alpha_cuts(weighing, names) if params["method"] == "lambda-max" else None
@@ -71,27 +71,30 @@ def compute(run: Run, progress: Progress) -> Outcome:
         "criteria": [{k: c[k] for k in ("key", "name", "weight")} for c in result["criteria"]],
     }
     result["rounds"] = [*run.inputs["earlier_rounds"], this_round]
-    return Outcome(result, notices, pd.DataFrame(draws, columns=names))
+    return Outcome(result, notices, pd.DataFrame(of_leaves.drawn, columns=names))
 
 
-def _ranked(
-    entries: list[Entry], fuzzy: np.ndarray, jackknife: robustness.Jackknife, draws: np.ndarray
-) -> list[Entry]:
+def _ranked(entries: list[Entry], fuzzy: np.ndarray, draws: robustness.Draws) -> list[Entry]:
     """Best first. `not_clearly_above` holds the places, from 0, of lower entries in this list."""
-    weights, ranks = jackknife.weights, ahp.ranks(jackknife.weights).astype(int)
+    weights, ranks = draws.weights, ahp.ranks(draws.weights).astype(int)
     order = np.argsort(ranks, kind="stable")
-    leads = np.subtract.outer(weights, weights)[order][:, order]
-    margins = jackknife.difference_margins()[order][:, order]
-    unclear = np.triu(~(leads > margins + 1e-9), 1)
-    intervals, chances = jackknife.intervals(), robustness.rank_chances(draws)
+    above = draws.above()[order][:, order]
+    unclear = np.triu(~(above >= robustness.CLEARLY), 1)
+    intervals, chances = draws.intervals(), robustness.rank_chances(draws.drawn)
+    names = [entries[at]["name"] for at in order]
     return [
         entries[at]
         | {
             "rank": int(ranks[at]),
             "weight": float(weights[at]),
             "fuzzy": fuzzy[at].tolist(),
-            "interval": None if np.isnan(intervals[at, 0]) else intervals[at].tolist(),
-            "rank_chances": chances[at].tolist(),
+            "interval": intervals[at].tolist() if draws.tested[at] else None,
+            "rank_chances": chances[at].tolist() if draws.tested[at] else None,
+            "above": {
+                name: chance
+                for name, chance in zip(names, above[place].tolist(), strict=True)
+                if name != names[place] and not math.isnan(chance)
+            },
             "not_clearly_above": np.flatnonzero(unclear[place]).tolist(),
         }
         for place, at in enumerate(order)
@@ -137,7 +140,7 @@ def _sensitivity(
 
 def _side_by_side(weighing: ahp.Weighing, names: list[str]) -> list[Entry]:
     entries = []
-    for key, (_, method) in METHODS.items():
+    for key, method in METHODS.items():
         for aggregation in ("weights", "judgements"):
             weights = ahp.centroid_weights(weighing.by(method, aggregation).of_panel().leaves)
             entries.append(

@@ -9,7 +9,7 @@ from analysis.kinds.kind import plain
 from analysis.kinds.ranking.names import group_name, item_names
 from elicitation import ahp
 from elicitation.ahp import consensus, disputes
-from elicitation.ahp.robustness import Jackknife
+from elicitation.ahp.robustness import without_each
 
 Entry = dict[str, Any]
 
@@ -17,7 +17,7 @@ MOST_GROUPS = 12
 MOST_DISPUTES = 8
 
 
-def describe(weighing: ahp.Weighing, jackknife: Jackknife, table: str, seed: int) -> Entry:
+def describe(weighing: ahp.Weighing, table: str, seed: int) -> Entry:
     panel = weighing.panel
     names = [panel["criteria"][place]["name"] for place in weighing.leaves]
     middles = weighing.of_experts().leaves[..., 1]
@@ -38,7 +38,7 @@ def describe(weighing: ahp.Weighing, jackknife: Jackknife, table: str, seed: int
         by_name = dict(zip(names, weights, strict=True))
         return {"name": name, "experts": int(members.sum()), "weights": by_name}
 
-    own_figures = zip(worst, checks, plain(middles), camp.tolist(), _without(jackknife, names), strict=True)
+    own_figures = zip(worst, checks, plain(middles), camp.tolist(), _without(weighing, names), strict=True)
     return {
         "experts": [
             {
@@ -72,11 +72,11 @@ def _consistency(weighing: ahp.Weighing, table: str) -> list[list[Entry]]:
     return checks
 
 
-def _without(jackknife: Jackknife, names: list[str]) -> list[Entry]:
+def _without(weighing: ahp.Weighing, names: list[str]) -> list[Entry]:
     """What changes when each expert is left out."""
-    shifts = jackknife.replicates - jackknife.weights
-    ranks = ahp.ranks(jackknife.replicates)
-    moved = (ranks != ahp.ranks(jackknife.weights)).sum(axis=1).tolist()
+    whole, without = ahp.centroid_weights(weighing.of_panel().leaves), without_each(weighing)
+    shifts, ranks = without - whole, ahp.ranks(without)
+    moved = (ranks != ahp.ranks(whole)).sum(axis=1).tolist()
     return [
         {"leader": names[first], "moved": count, "most_changed": names[at], "change": shift[at]}
         for first, count, at, shift in zip(

@@ -1,9 +1,9 @@
 from rest_framework import serializers
 
 from analysis.kinds.kind import seed_field
-from analysis.kinds.ranking.compute import METHODS
 from analysis.models import Run
 from analysis.services import rankings
+from elicitation.ahp import METHOD_NAMES
 from elicitation.models import Study
 from elicitation.services.snapshot import latest_answered_round, snapshot
 from fuzzyweb.errors import Refusal
@@ -15,7 +15,7 @@ AS_THE_STUDY = "By default, as in the study’s settings."
 
 class RankingParams(Strict):
     method = serializers.ChoiceField(
-        [(key, name) for key, (name, _) in METHODS.items()],
+        list(METHOD_NAMES.items()),
         default="lambda-max",
         help_text="Extent analysis gives weights of 0, so use it only to compare.",
         style={"primary": True},
@@ -45,7 +45,7 @@ def freeze(run: Run) -> None:
     run.params = own | run.params
     run.standard = own.items() <= run.params.items()
     run.round, run.panel_revision = round, panel["revision"]
-    run.title = f"Ranking{'' if run.standard else ' by ' + METHODS[run.params['method']][0]}"
+    run.title = f"Ranking{'' if run.standard else ' by ' + METHOD_NAMES[run.params['method']]}"
     run.title += f", round {round}" if study.round > 1 else ""
     standard = rankings.finished(study).filter(standard=True)
     earlier = (standard.filter(round=number).first() for number in range(1, round))

@@ -38,7 +38,8 @@ def report(run: Run, view: View) -> list[Block]:
         "The first is the row that you asked about. rows.csv has every row’s similarity to it.",
         private=True,
     )
-    text = f"{data_sentence(run)} {measure_sentence(run.params)} Missing cells were passed over."
+    gaps = "A cell that the row has and another lacks counted as unlike."
+    text = f"{data_sentence(run)} {measure_sentence(run.params)} {gaps}"
     return [
         Finding("This report is about single rows, which are not shown here.")
         if view.public

@@ -26,7 +26,7 @@ def compute(run: Run, progress: Progress) -> Outcome:
     for at, column in enumerate(rated):
         ratings[:, at] = column.triples
     weights = [feature["fuzzy"] for feature in features]
-    closeness = fuzzy_topsis(ratings, weights, [column.cost for column in rated])
+    closeness = fuzzy_topsis(ratings, weights, [column.cost for column in rated], run.params["ideals"])
     known = ~np.isnan(closeness)
     places = np.zeros(len(frame), int)
     places[known] = ranks(closeness[known])

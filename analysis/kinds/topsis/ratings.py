@@ -9,20 +9,25 @@ import pandas as pd
 from analysis.cells import Column
 from analysis.methods.terms import Term, triangles
 from elicitation.design.values import read_numbers
+from fuzzyweb.errors import Refusal
 from fuzzyweb.text import loose_key
 
 TOP = 10
-# Chen's (2000) seven terms, under the words that people use for them.
+# Chen's (2000) seven terms and one above them, under the words that people use. A slash joins spellings.
 SCALE = {
-    (0, 0, 1): "verypoor vp verybad verylow vl",
-    (0, 1, 3): "poor p bad low l",
-    (1, 3, 5): "mediumpoor mp mediumlow ml",
-    (3, 5, 7): "fair f medium m average moderate",
-    (5, 7, 9): "mediumgood mg mediumhigh mh",
-    (7, 9, 10): "good g high h",
-    (9, 10, 10): "verygood vg excellent veryhigh vh",
+    (0, 0, 1): "verypoor/vp verybad verylow/vl",
+    (0, 1, 3): "poor/p bad low/l unsatisfactory",
+    (1, 3, 5): "mediumpoor/mp mediumlow/ml",
+    (3, 5, 7): "fair/f medium/m average moderate satisfactory",
+    (5, 7, 9): "mediumgood/mg mediumhigh/mh",
+    (7, 9, 10): "good/g high/h",
+    (9, 10, 10): "verygood/vg veryhigh/vh",
+    (10, 10, 10): "excellent",
 }
-WORDS = {word: triple for triple, words in SCALE.items() for word in words.split()}
+SPELLINGS = {
+    spelling: word for words in SCALE.values() for word in words.split() for spelling in word.split("/")
+}
+WORDS = {spelling: triple for triple, words in SCALE.items() for spelling in words.replace("/", " ").split()}
 
 
 class Ratings(NamedTuple):
@@ -37,6 +42,17 @@ def can_rate(column: Column) -> bool:
     levels = column["levels"]
     is_sex = {loose_key(level) for level in levels} <= {"m", "f"}
     return not is_sex and all(_triple(level) for level in levels)
+
+
+def check_distinct(column: Column) -> None:
+    """Whoever wrote two words in one column meant two things, and only they know which is higher."""
+    first: dict[tuple[int, ...], str] = {}
+    for level in column["levels"] if column["type"] == "nominal" else ():
+        if (key := loose_key(level)) in WORDS:
+            other = first.setdefault(WORDS[key], level)
+            if SPELLINGS[loose_key(other)] != SPELLINGS[key]:
+                problem = f"In “{column['name']}”, “{other}” and “{level}” would get the same rating."
+                raise Refusal(f"{problem} Make it an ordered category on the dataset’s page.", "columns")
 
 
 def ratings_of(column: pd.Series, terms: Sequence[Term] | None, *, cost: bool) -> Ratings:

@@ -11,6 +11,10 @@ from fuzzyweb.text import counted, listed
 
 CHARTED_ROWS = 15
 NARROW_LEAD = 0.01
+IDEALS = {
+    "observed": "each weighted column’s greatest and least value",
+    "absolute": "the ideal (1, 1, 1) and the anti-ideal (0, 0, 0)",
+}
 
 
 def report(run: Run, view: View) -> list[Block]:
@@ -23,8 +27,9 @@ def report(run: Run, view: View) -> list[Block]:
         f"{data_sentence(run, own_units=True)} They were ranked by fuzzy TOPSIS (Chen 2000), "
         f"with less being better in {listed(costs, 30) or 'no column'}. "
         "Each column was divided by its best value and multiplied by its fuzzy weight, and closeness "
-        "is d⁻/(d⁺ + d⁻), from the vertex distances to the ideal (1, 1, 1) and the anti-ideal "
-        "(0, 0, 0). Ratings in words were put on Chen’s seven-term scale, and ordered categories "
+        "is d⁻/(d⁺ + d⁻), from the vertex distances to "
+        f"{IDEALS[run.params.get('ideals', 'absolute')]}. Ratings in words were put on Chen’s "
+        "seven-term scale, and ordered categories "
         "spread evenly over the same range."
     )
     return [
@@ -36,8 +41,7 @@ def report(run: Run, view: View) -> list[Block]:
             "Ranked rows",
             [Column("Rank", ",d"), Column("Row"), Column("Closeness", ".4f")],
             [[row["rank"], label, row["closeness"]] for label, row in labels.items()],
-            "Compare closeness between rows: with weights that sum to 1, even the best stays far "
-            "below 1. rows.csv ranks every row.",
+            "Closeness only compares these rows with each other. rows.csv ranks every row.",
             private=True,
         ),
         Heading("Columns and criteria"),

@@ -112,13 +112,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def decide_values(self, values: np.ndarray) -> Decisions:
         decisions = self._uncalibrated(values, as_evidence=bool(self.calibration_))
-        if not self.calibration_:
-            return decisions
-        chances = self.calibration_.probabilities(np.log(decisions.memberships))
-        outweighed = (chances.argmax(axis=1) != decisions.y) & (decisions.steps != "unknown")
-        return replace(
-            decisions, memberships=chances, steps=np.where(outweighed, "outweighed", decisions.steps)
-        )
+        chances, steps = decisions.memberships, decisions.steps
+        if self.calibration_:
+            chances = self.calibration_.probabilities(np.log(chances))
+            steps = np.where(
+                (chances.argmax(axis=1) != decisions.y) & (steps != "unknown"), "outweighed", steps
+            )
+        # Where nothing at all is known, the classes' own shares are exact, and completions only near them.
+        chances[(steps == "unknown") & np.isnan(values).all(axis=0)] = self.sizes_ / self.sizes_.sum()
+        return replace(decisions, memberships=chances, steps=steps)
 
     def on_subsets(self, train: Cases, values: np.ndarray) -> OnSubset:
         """Its own scores for these (d, n) values, had it learnt from only some columns."""

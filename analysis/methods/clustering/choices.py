@@ -12,7 +12,7 @@ from analysis.methods.clustering.kmeans import KMeans
 from analysis.methods.clustering.medoids import KMedoids
 from analysis.methods.clustering.rows import cell_codes, distinct_rows
 from analysis.methods.clustering.spaces import Compared, Encoded, Space
-from analysis.methods.clustering.trees import Hierarchical, Indiscernibility, possible_counts, threshold_for
+from analysis.methods.clustering.trees import Hierarchical, Indiscernibility, threshold_for
 from analysis.methods.common.encoding import Encoder
 from analysis.methods.common.steps import OnStep
 from fuzzyweb.errors import Refusal, check_choice
@@ -64,37 +64,18 @@ def well_filled(sample: pd.DataFrame, k: int) -> np.ndarray:
     return enough | (len(distinct_rows(codes[enough], k)) < k)
 
 
-def worth_trying(space: Space, sample: pd.DataFrame, k: int | None) -> list[int]:
-    """With no k: from 2 up, while there are distinct rows to go round, and three for each cluster."""
+def usual_ks(sample: pd.DataFrame) -> list[int]:
+    """From 2 up, while there are distinct rows to go round, and three for each cluster."""
     most = min(len(distinct_rows(cell_codes(sample), MOST_TRIED)), len(sample) // 3)
-    tried = [int(k)] if k else list(range(2, max(most, 2) + 1))
+    return list(range(2, max(most, 2) + 1))
+
+
+def worth_trying(space: Space, sample: pd.DataFrame, k: int | None) -> list[int]:
     method = space.method
     if isinstance(method, Hierarchical) and method.threshold is not None:
         tree = method.grow(space.table(sample))
         return [_usable(method.count(tree), tree)]
-    if isinstance(method, Indiscernibility):
-        return _possible(tried, possible_counts(method.grow(space.table(sample)))[1:], bool(k))
-    return tried
-
-
-def _possible(tried: list[int], counts: np.ndarray, given: bool) -> list[int]:
-    """Those of the k tried that are among the `counts` that a threshold can give."""
-    if kept := [k for k in tried if k in counts]:
-        return kept
-    if not len(counts) or counts[0] > MAX_K:
-        raise Refusal(
-            f"No threshold gives from 2 to {MAX_K} clusters, because many rows are equally far "
-            "apart. Choose another method.",
-            "method",
-        )
-    if given:
-        near = [*counts[counts < tried[0]][-1:], *counts[counts > tried[0]][:1]]
-        raise Refusal(
-            f"No threshold gives exactly {tried[0]} clusters, because many rows are equally far "
-            f"apart. The nearest it can give is {' or '.join(f'{each:,}' for each in near)}.",
-            "k",
-        )
-    return [int(counts[0])]
+    return [int(k)] if k else usual_ks(sample)
 
 
 def _usable(k: int, tree: np.ndarray) -> int:

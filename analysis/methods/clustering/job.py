@@ -19,11 +19,12 @@ from analysis.methods.clustering.result import Clustering
 from analysis.methods.clustering.rows import sample_frame
 from analysis.methods.clustering.silhouette import from_means, fuzzy_silhouette, mean_distances
 from analysis.methods.clustering.spaces import Fit, Space
+from analysis.methods.clustering.troughs import Points, weakest_trough
 from analysis.methods.common.blas import one_blas_thread
 from analysis.methods.common.compiled import in_threads
 from analysis.methods.common.encoding import Encoder
 from analysis.methods.common.features import Terms, Weights
-from analysis.methods.common.steps import ignore
+from analysis.methods.common.steps import OnStep, ignore
 from analysis.methods.similarity import Similarity
 from fuzzyweb.errors import Refusal
 
@@ -73,7 +74,11 @@ def find_clusters(
     sample = frame.iloc[rows]
 
     tried = choices.worth_trying(space, sample, k)
-    candidates = {each.k: each for each in _weigh(space, sample, terms, tried, rng, progress)}
+    points = Points.of(sample, terms)
+    troughs = _troughs(
+        space, sample, points, partial(progress, 0.02, "Looking for gaps between the clusters")
+    )
+    candidates = {each.k: each for each in _weigh(space, sample, terms, tried, troughs, rng, progress)}
     k = evidence.choose(list(candidates.values())).k
     fit = space.fit(frame, rows, k, partial(progress, 0.6, f"Fitting {k} clusters to all rows"))
     labels, memberships = decide(fit.memberships, fit.m)
@@ -85,8 +90,13 @@ def find_clusters(
     step = partial(progress, 0.9, "Describing the clusters")
     (means,) = mean_distances(table, [own], space.precomputed)
     values = from_means(means, own)
-    chosen = replace(candidates[k], silhouette=float(values.mean()), groups=evidence.groups(own))
-    candidates[k] = chosen
+    groups, trough = _trough(points, own)
+    candidates[k] = chosen = replace(
+        candidates[k], silhouette=float(values.mean()), groups=groups, trough=trough
+    )
+    verdict, other_k = "none" if fit.collapsed else chosen.verdict, evidence.other_k(chosen, troughs)
+    if other_k and verdict != "real" and not (fit.collapsed or chosen.only_outliers):
+        verdict = "weak"  # the rows do form groups, though not just these
     doubts = (memberships[rows], None) if fit.m else (-means, values)
     explained = explained_shares(encoder, frame, labels, step)
     telling_first = sorted(explained, key=lambda name: -explained[name])
@@ -100,6 +110,7 @@ def find_clusters(
         n_iter=fit.n_iter,
         converged=fit.converged,
         fitted_rows=fit.rows,
+        set_aside=fit.set_aside,
         labels=labels,
         memberships=memberships,
         centres=centres(frame, labels, memberships ** (fit.m or 1), terms, step),
@@ -107,14 +118,15 @@ def find_clusters(
         silhouette_plot=members.silhouette_plot(values, own, k),
         stability=stability,
         indices={
-            **_silhouettes(chosen),
+            **_scores(chosen),
             **_fuzzy_indices(fit, values, rows),
             "stability": float(np.mean(stability)),
         },
         silhouette_rows=len(rows),
         explained=explained,
-        candidates=[{"k": each.k, **_silhouettes(each)} for each in candidates.values()],
-        verdict="none" if fit.collapsed else chosen.verdict,
+        candidates=[{"k": each.k, **_scores(each)} for each in candidates.values()],
+        verdict=verdict,
+        other_k=other_k,
         only_outliers=chosen.only_outliers,
         restates=restated_column(plain[telling_first], own),
         typical=members.typical(rows, own, means, sample.isna().sum(axis=1).to_numpy(), k),
@@ -129,11 +141,29 @@ def find_clusters(
     )
 
 
+def _troughs(
+    space: Space, sample: pd.DataFrame, points: Points, on_step: OnStep
+) -> dict[int, tuple[int, float]]:
+    """At each usual k, even if one was given: whether the rows have groups does not depend on that."""
+    ks, found = choices.usual_ks(sample), {}
+    for k, labels in zip(ks, space.trials(space.table(sample), ks, on_step), strict=True):
+        on_step()
+        found[k] = _trough(points, labels)
+    return found
+
+
+def _trough(points: Points, labels: np.ndarray) -> tuple[int, float]:
+    """How many of the clusters are groups, and the weakest trough between those."""
+    groups = evidence.groups(labels)
+    return len(groups), weakest_trough(points, labels, groups)
+
+
 def _weigh(
     space: Space,
     sample: pd.DataFrame,
     terms: Terms,
     tried: list[int],
+    troughs: dict[int, tuple[int, float]],
     rng: np.random.RandomState,
     progress: Progress,
 ) -> list[evidence.Evidence]:
@@ -148,25 +178,35 @@ def _weigh(
         labellings = space.trials(table, tried, lambda: progress(share, message))
         means = mean_distances(table, labellings, space.precomputed)
         silhouettes = [float(values.mean()) for values in map(from_means, means, labellings, strict=False)]
-        return silhouettes, list(map(evidence.groups, labellings))
+        return silhouettes, [len(evidence.groups(labels)) for labels in labellings]
 
     found = []
     for result in in_threads(trial, frames, THREADED[0] <= space.cells(sample) <= THREADED[1]):
         found.append(result)
         share += 0.5 / len(frames)
     scores, groups = [silhouettes for silhouettes, _ in found], found[0][1]
-    copies = len(shuffled)
+    copies, depths = len(shuffled), {k: trough for k, (_, trough) in troughs.items()}
     return [
-        evidence.Evidence(k, own, others[:copies], others[copies:], len(sample), count)
+        evidence.Evidence(
+            k,
+            own,
+            others[:copies],
+            others[copies:],
+            len(sample),
+            count,
+            depths.get(k, 0),
+            max(depths.values()),
+        )
         for k, count, own, *others in zip(tried, groups, *scores, strict=True)
     ]
 
 
-def _silhouettes(found: evidence.Evidence) -> dict[str, float | None]:
+def _scores(found: evidence.Evidence) -> dict[str, float | None]:
     return {
         "silhouette": found.silhouette,
         "shuffled_silhouette": found.shuffled_silhouette,
         "cloud_silhouette": found.cloud_silhouette,
+        "trough": found.trough,
     }
 
 

@@ -22,6 +22,7 @@ class Clustering:
     n_iter: int  # 0 for a method that does not iterate
     converged: bool
     fitted_rows: int  # the others were assigned afterwards
+    set_aside: int  # of those, the outliers that played no part in finding the clusters
     labels: np.ndarray  # (n,)
     memberships: np.ndarray  # (n, k)
     centres: list[dict[str, Any]]  # in the data's own units
@@ -31,8 +32,9 @@ class Clustering:
     indices: dict[str, float | None]
     silhouette_rows: int
     explained: dict[str, float]  # the share of each column's variance
-    candidates: list[dict[str, float | None]]  # each k tried, with its three silhouettes
+    candidates: list[dict[str, float | None]]  # each k tried, with its three silhouettes and its trough
     verdict: Verdict
+    other_k: int | None  # a k at which a group splits further, or at which the groups would be real
     only_outliers: bool  # all clusters but one are a few stray rows, so the verdict is "none"
     restates: str | None  # a column that alone reproduces the clusters, whether real or not
     typical: list[list[int]]

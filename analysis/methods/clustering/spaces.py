@@ -40,6 +40,7 @@ class Fit:
     converged: bool = True
     collapsed: bool = False
     dendrogram: dict[str, Any] | None = None
+    set_aside: int = 0  # outliers, which joined the clusters after those were found
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,7 @@ class Compared:
             getattr(found, "n_iter_", 0),
             getattr(found, "converged_", True),
             dendrogram=trees.dendrogram(found, numbers) if hasattr(found, "tree_") else None,
+            set_aside=getattr(found, "set_aside_", 0),
         )
 
 

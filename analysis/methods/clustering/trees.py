@@ -1,5 +1,6 @@
 """Clusters cut from a tree of merges: hierarchical clustering, and rough-set indiscernibility."""
 
+from bisect import bisect_left, insort
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, Self
@@ -46,11 +47,11 @@ class Hierarchical(SimilarityClusterer):
 
     def fit_distances(self, D: np.ndarray, on_step: OnStep = ignore) -> Self:
         self.tree_ = self.grow(D)
-        self.n_clusters_ = k = self.count(self.tree_)
-        between = float(_bounds(self.tree_, k).mean())
-        self.threshold_ = between if self.threshold is None else float(self.threshold)
         on_step()
-        self.labels_ = cut(self.tree_, k)
+        self.labels_, pieces = self._labels(D, self.tree_)
+        self.n_clusters_ = int(self.labels_.max()) + 1
+        between = float(_bounds(self.tree_, pieces).mean())
+        self.threshold_ = between if self.threshold is None else float(self.threshold)
         self.exemplars_ = _condensed(D, self.labels_)
         self.exemplar_labels_ = self.labels_[self.exemplars_]
         return self
@@ -71,6 +72,11 @@ class Hierarchical(SimilarityClusterer):
             return self.n_clusters
         return 1 + int((tree[:, 2] >= self.threshold).sum())
 
+    def _labels(self, D: np.ndarray, tree: np.ndarray) -> tuple[np.ndarray, int]:
+        """With the number of pieces that the tree was cut into."""
+        k = self.count(tree)
+        return cut(tree, k), k
+
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_choice("linkage", self.linkage, LINKAGES)
@@ -84,8 +90,10 @@ class Indiscernibility(Hierarchical):
 
     Rows closer than a threshold are indiscernible: by weighted Euclidean + Hamming distance, unless
     a `similarity` is given. The clusters are the classes of that relation's transitive closure,
-    which is single linkage. With no `threshold`, one is found that gives `n_clusters`.
-    Where distances tie so that none does, `n_clusters_` is the next number up.
+    which is single linkage. The first rows to part from the rest are outliers, so with no `threshold`
+    it is lowered until there are `n_clusters` large classes. The other rows then join the nearest.
+
+    set_aside_ : how many of the rows fitted were such outliers.
     """
 
     linkage, aggregation = "single", "euclidean-hamming"
@@ -104,14 +112,22 @@ class Indiscernibility(Hierarchical):
         self.max_rows = max_rows
         self.random_state = random_state
 
-    def count(self, tree: np.ndarray) -> int:
-        return super().count(tree) if self.threshold else _next_possible(tree, self.n_clusters)
-
     def labellings(self, D: np.ndarray, ks: Sequence[int], on_step: OnStep) -> list[np.ndarray]:
-        """A cut through tied merges is arbitrary and easy to beat, so a possible k nearby is used."""
         on_step()
         tree = self.grow(D)
-        return [cut(tree, up if (up := _next_possible(tree, k)) <= 4 * k else k) for k in ks]
+        return [
+            _around_cores(D, cut(tree, pieces), k)
+            for k, pieces in zip(ks, _pieces_for(tree, ks), strict=True)
+        ]
+
+    def _labels(self, D: np.ndarray, tree: np.ndarray) -> tuple[np.ndarray, int]:
+        self.set_aside_, k = 0, self.n_clusters
+        if self.threshold:
+            return super()._labels(D, tree)
+        [pieces] = _pieces_for(tree, [k])
+        classes = cut(tree, pieces)
+        self.set_aside_ = int(np.sort(np.bincount(classes))[:-k].sum())
+        return _around_cores(D, classes, k), pieces
 
 
 def cut(tree: np.ndarray, k: int) -> np.ndarray:
@@ -149,9 +165,35 @@ def dendrogram(model: Hierarchical, numbers: np.ndarray) -> dict[str, Any]:
     return {"links": links, "leaves": leaves, "cut": model.threshold_}
 
 
-def _next_possible(tree: np.ndarray, k: int) -> int:
-    possible = possible_counts(tree)
-    return int(possible[np.searchsorted(possible[:-1], k)])
+def _pieces_for(tree: np.ndarray, ks: Sequence[int]) -> list[int]:
+    """For each k, the fewest pieces that a threshold gives in which the kth largest is large enough.
+
+    That is a third of an even share, or else as large as it ever gets.
+    """
+    n, possible = len(tree) + 1, possible_counts(tree)
+    sizes, alive = np.append(np.ones(n), tree[:, 3]).tolist(), [1.0] * n
+    kth = np.zeros((n + 1, len(ks)))  # by the number of pieces
+    kth[n] = 1
+    for merge, (left, right, _, size) in enumerate(tree.tolist()):
+        for child in left, right:
+            del alive[bisect_left(alive, sizes[int(child)])]
+        insort(alive, size)
+        kth[len(alive)] = [alive[-k] if k <= n - merge - 1 else 0 for k in ks]
+    found = []
+    for k, own in zip(ks, kth[possible].T, strict=True):
+        enough = min(own.max(), max(n // (3 * k), 1))
+        found.append(int(possible[np.argmax(own >= enough)]) if enough else k)
+    return found
+
+
+def _around_cores(D: np.ndarray, classes: np.ndarray, k: int) -> np.ndarray:
+    """The k largest classes are the clusters. Any other row joins the nearest, by its mean distance."""
+    sizes = np.bincount(classes)
+    cores = np.sort(np.argsort(-sizes, kind="stable")[:k])
+    members = classes[:, None] == cores
+    return np.where(
+        members.any(axis=1), members.argmax(axis=1), (D @ (members / sizes[cores])).argmin(axis=1)
+    )
 
 
 def _bounds(tree: np.ndarray, k: int) -> np.ndarray:

@@ -130,17 +130,24 @@ class Similarity(BaseEstimator):
         return result
 
     def to_row(self, X: Any, row: int, *, on_step: OnStep = ignore) -> np.ndarray:
-        """Every row's similarity to the one at position `row`, counted from 0."""
+        """Every row's similarity to the one at position `row`, counted from 0.
+
+        A column that this row has and another lacks counts as unlike, or a nearly empty row would be the
+        most like of all.
+        """
         frame = as_frame(X)
         if not 0 <= row < len(frame):
             raise Refusal(f"There is no such row: the table has {len(frame):,}.", "row")
         one = self.prepare(frame.iloc[[row]])
         if np.isnan(one.values).all():
             raise Refusal("That row is empty in every chosen column.", "row")
+        firsts = self.plan_.layout[:, 1]
+        asked = self.plan_.weights * ~np.isnan(one.values[firsts, 0])
         similar, step = np.empty(len(frame)), CHUNK // self.width_ + 1
         for first in range(0, len(frame), step):
             others = self.prepare(frame.iloc[first : first + step], on_step=on_step)
             similar[first : first + step] = self.between(one, others)[0]
+            similar[first : first + step] *= 1 - asked @ np.isnan(others.values[firsts]) / asked.sum()
         similar[row] = 1
         return similar
 

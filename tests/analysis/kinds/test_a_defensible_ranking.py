@@ -13,14 +13,14 @@ def dashboard(pages, study):
     return text_of(pages.get(reverse("ranking", args=[study.pk])))
 
 
-def test_three_experts_are_too_few_and_the_finding_says_so(pages, aids):
+def test_three_experts_who_all_put_one_first_make_it_clear(pages, aids):
     text = dashboard(pages, aids)
-    assert "Exposure risk leads, but three experts are too few to separate it from CD8" in text
-    assert "chance is not ruled out" in text
+    assert "Exposure risk leads, clearly above all the rest" in text
+    assert "The experts agree in part, and by more than chance" in text
     assert "Without the inconsistent experts, which leaves 1, Exposure risk still leads" in text
     result = ranking_of(aids).result
-    low, high = result["criteria"][0]["interval"]
-    assert low < result["criteria"][1]["weight"] < high
+    assert len(result["criteria"][0]["above"]) == 9
+    assert min(result["criteria"][0]["above"].values()) >= result["criteria"][0]["rank_chances"][0] > 0.95
     assert sum(result["criteria"][1]["rank_chances"]) == approx(1)
     assert max(result["experts"], key=lambda e: abs(e["without"]["change"]))["name"] == "Expert 2"
 
@@ -98,3 +98,10 @@ def test_a_lone_criterion_with_alternatives_is_reported(api, pages, make_study):
         respond(study, name, judgements("XY", [ratio], under="Only"))
     assert "X leads" in dashboard(pages, study)
     assert api.get(f"/api/v1/runs/{ranking_of(study).pk}/report.pdf").status_code == 200
+
+
+def test_a_lone_expert_gets_no_chances(pages, study):
+    respond_flat(study, "P1", [3, 5, 3])
+    assert "chance of each rank" not in dashboard(pages, study)
+    first = ranking_of(study).result["criteria"][0]
+    assert (first["interval"], first["rank_chances"], first["above"]) == (None, None, {})

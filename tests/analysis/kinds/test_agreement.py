@@ -26,6 +26,7 @@ from tests.helpers import (
     text_of,
     upload,
 )
+from tests.shared import shared_file
 
 NAMES = [*"abcdefg"]
 
@@ -91,7 +92,7 @@ def test_a_wrong_panel(api, panel):
 def test_a_random_panel(api, pages, panel):
     rng = np.random.default_rng(1)
     found = check(api, panel(*("".join(rng.permutation(NAMES)) for _ in range(5))), measure="information")
-    assert "The panel does no better than chance" in text_of(pages.get(reverse("run", args=[found["id"]])))
+    assert "The panel is not shown to beat chance" in text_of(pages.get(reverse("run", args=[found["id"]])))
 
 
 @pytest.mark.once
@@ -241,3 +242,24 @@ def test_runs_on_different_rankings_are_not_joined(api, panel):
         api.post(f"/api/v1/studies/{study.pk}/runs/", {"kind": "report", "params": params}).json()
     )
     assert api.get(f"/api/v1/runs/{joined['id']}/").json()["outdated"]
+
+
+def test_without_an_outcome_one_cloud_earns_the_panel_no_praise(api, panel):
+    rng = np.random.default_rng(0)
+    cloud = rng.normal(size=(300, 7)) + np.outer(rng.normal(size=300), [3, 3, 3, 0, 0, 0, 0])
+    study = panel(NAMES, table=pd.DataFrame(cloud.round(2), columns=NAMES))
+    assert run(api, study, "agreement", dataset=study.data)["result"]["selection"]["verdict"] == "no-signal"
+
+
+def test_the_right_order_for_censored_times_is_recognised(api, make_study):
+    order = ["bili", "age", "albumin", "protime", "new_assay"]
+    study = make_study("\n".join(order))
+    respond_flat(study, "P1", [1.6 ** (b - a) for a, b in combinations(range(5), 2)])
+    drain()
+    dataset = upload(api, study, "datasets", shared_file("inputs/censored-simulated.csv").read_bytes()).json()
+    found = run(api, study, "agreement", dataset=dataset["id"], target="died", time="years")
+    assert found["result"]["selection"]["verdict"] == "better"
+    assert {criterion["standing"] for criterion in found["result"]["criteria"]} == {"agreed"}
+    assert "Concordance against the number of rows" in pdf_text(
+        api.get(f"/api/v1/runs/{found['id']}/report.pdf")
+    )

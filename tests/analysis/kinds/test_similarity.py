@@ -15,20 +15,25 @@ def table(api, study):
 def test_the_nearest_rows_and_why(api, pages, study, table):
     done = run(api, study, "similarity", dataset=table, row=1)
     nearest, farthest = done["result"]["neighbours"]
-    assert (nearest["row"], nearest["similarity"]) == (2, approx((0.5 + 1) / 2))
+    assert (nearest["row"], nearest["similarity"]) == (2, approx((0.5 + 0 + 1) / 3))
     assert nearest["by_column"] == {"x": approx(0.5), "y": None, "kind": 1}
     assert (farthest["row"], farthest["similarity"]) == (3, approx(0))
     text = text_of(pages.get(reverse("run", args=[done["id"]])))
     assert "Row 2 is the most like row 1." in text
     assert "They differ most in x: -5 against -10." in text
-    assert body_of(api.get(f"/api/v1/runs/{done['id']}/rows.csv")).splitlines()[2].endswith(b",0.75")
+    assert (
+        body_of(api.get(f"/api/v1/runs/{done['id']}/rows.csv"))
+        .splitlines()[2]
+        .split(b",")[-1]
+        .startswith(b"0.5")
+    )
 
 
 @pytest.mark.parametrize(
     ("params", "expected"),
     [
-        ({"kappa": 1}, (0.5 / 1.5 + 1) / 2),
-        ({"aggregation": "minimum"}, 0.5),
+        ({"kappa": 1}, (0.5 / 1.5 + 0 + 1) / 3),
+        ({"aggregation": "minimum"}, 0.5 * 2 / 3),
         ({"weights": {"x": 3, "kind": 1}}, 0.625),
     ],
 )

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 from analysis.methods.topsis import fuzzy_topsis
-from tests.helpers import body_of, ranking_of, respond_flat, run, text_of, upload
+from tests.helpers import body_of, drain, ranking_of, respond_flat, run, text_of, upload
 
 CHEN = [
     [(5.7, 7.7, 9.3), (5, 7, 9), (5.7, 7.7, 9), (8.33, 9.67, 10), (3, 5, 7)],
@@ -16,7 +18,9 @@ CARS = "model,cost,speed,safety,colour\nAlfa,20,Good,5,red\nBeta,10,very good,,r
 
 
 def test_chens_example_as_r_fuzzymcdm_computes_it():
-    assert fuzzy_topsis(CHEN, WEIGHTS) == approx([0.639793839407, 0.765675954281, 0.707064148283], abs=1e-9)
+    assert fuzzy_topsis(CHEN, WEIGHTS, ideals="absolute") == approx(
+        [0.639793839407, 0.765675954281, 0.707064148283], abs=1e-9
+    )
 
 
 def test_a_cost_is_the_least_lower_value_over_the_rating():
@@ -113,3 +117,66 @@ def test_the_best_rows_show_their_cells_if_the_result_has_them(api, pages, study
 def test_a_misspelt_kind_is_told_the_kinds(api, study):
     reply = api.post(f"/api/v1/studies/{study.pk}/runs/", {"kind": "topsys"})
     assert "topsis" in reply.json()["kind"][0]
+
+
+def test_observed_ideals_by_hand():
+    # Weighted, the rows are (0.25, 0.5, 1) and (0.125, 0.25, 0.5), and the ideals 1 and 0.125.
+    near, far = np.sqrt(np.mean([0.75**2, 0.5**2, 0])), np.sqrt(np.mean([0.125**2, 0.375**2, 0.875**2]))
+    assert fuzzy_topsis([[(4, 4, 4)], [(2, 2, 2)]], [(0.25, 0.5, 1)])[0] == approx(far / (near + far))
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["observed", "absolute"]), st.sampled_from([0.3, 1, 5]))
+def test_a_dominated_row_never_wins(seed, ideals, size):
+    rng = np.random.default_rng(seed)
+    columns = rng.integers(1, 5)
+    ratings, weights = np.sort(rng.uniform(1, 10, (6, columns, 3))), size * np.sort(rng.random((columns, 3)))
+    costs = rng.random(columns) < 0.5
+    worse = rng.uniform(1, 1.5, columns) ** np.where(costs, 1, -1)
+    closeness = fuzzy_topsis(np.vstack([ratings, ratings * worse[:, None]]), weights, costs, ideals)
+    assert (closeness[:6] > closeness[6:]).all()
+
+
+@pytest.fixture
+def by_geometric_mean(api, study):
+    respond_flat(study, "P1", ["Strong", "Very strong", "Moderate"])
+    return run(api, study, "ranking", method="geometric-mean")["id"]
+
+
+def test_the_lowest_price_wins_whatever_the_weight(api, study, by_geometric_mean):
+    dataset = upload(api, study, "datasets", "Cost,Speed\n900,8\n950,8\n1000,8\n1300,8\n1800,8\n").json()[
+        "id"
+    ]
+    done = run(api, study, "topsis", dataset=dataset, ranking=by_geometric_mean, top=1, costs=["Cost"])
+    assert [row["row"] for row in done["result"]["rows"]] == [1, 2, 3, 4, 5]
+
+
+def test_running_again_keeps_the_method_of_the_ranking_and_names_it(api, study, by_geometric_mean):
+    dataset = upload(api, study, "datasets", CARS).json()["id"]
+    first = run(api, study, "topsis", dataset=dataset, ranking=by_geometric_mean)
+    respond_flat(study, "P2", [1, 1, 1])
+    drain()
+    again = api.post(f"/api/v1/runs/{first['id']}/repeat/").json()
+    drain()
+    ranking = api.get(f"/api/v1/runs/{again['params']['ranking']}/").json()
+    assert (ranking["params"]["method"], len(ranking["result"]["experts"])) == ("geometric-mean", 2)
+    assert (
+        "2 experts (Geometric mean, round 1)"
+        in api.get(f"/api/v1/runs/{again['id']}/report/").json()[-1]["text"]
+    )
+
+
+def test_a_cost_that_would_not_count_is_refused(api, study, refusal, by_geometric_mean):
+    dataset = upload(api, study, "datasets", "Cost,Speed,Defects\n9,8,1\n7,5,3\n").json()["id"]
+    shared = {"dataset": dataset, "ranking": by_geometric_mean}
+    assert "“Defects” has no criterion" in refusal("topsis", **shared, costs=["Defects"])["costs"][0]
+    assert (
+        "which the cut left out" in run(api, study, "topsis", **shared, top=1, costs=["Speed"])["notices"][0]
+    )
+
+
+def test_distinct_words_never_share_a_rating(api, study, refusal):
+    dataset = upload(api, study, "datasets", "x\nVery good\nExcellent\nVG\nGood\n").json()["id"]
+    ranks = {row["row"]: row["rank"] for row in run(api, study, "topsis", dataset=dataset)["result"]["rows"]}
+    assert ranks == {2: 1, 1: 2, 3: 2, 4: 4}
+    dataset = upload(api, study, "datasets", "x\nPoor\nBad\nGood\n").json()["id"]
+    assert "“Bad” and “Poor” would get the same rating" in refusal("topsis", dataset=dataset)["columns"][0]

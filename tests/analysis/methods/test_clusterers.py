@@ -17,7 +17,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from analysis import methods
 from analysis.methods import FCMax, Hierarchical, Indiscernibility, KMeans, KMedoids, Similarity
 from analysis.methods.clustering import medoids
-from fuzzyweb.errors import Refusal
 from tests.shared import shared_file
 
 IRIS = load_iris().data
@@ -137,16 +136,23 @@ def test_indiscernible_rows_are_those_joined_by_a_chain_of_close_pairs(seed, thr
     for similarity, D in (None, cdist(scaled, scaled)), (Similarity(), gower):
         given_k = Indiscernibility(k, similarity).fit(X)
         assert given_k.n_clusters_ == k
-        for model in Indiscernibility(2, similarity, threshold).fit(X), given_k:
-            count, expected = connected_components(model.threshold_ > D)
-            assert (model.n_clusters_, adjusted_rand_score(expected, model.labels_)) == (count, 1)
+        model = Indiscernibility(2, similarity, threshold).fit(X)
+        count, expected = connected_components(threshold > D)
+        assert (model.n_clusters_, adjusted_rand_score(expected, model.labels_)) == (count, 1)
+        classes = connected_components(given_k.threshold_ > D)[1]
+        cores = np.isin(classes, np.argsort(-np.bincount(classes), kind="stable")[:k])
+        assert given_k.set_aside_ == np.sum(~cores)
+        large = np.bincount(classes)[classes] > np.sort(np.bincount(classes))[-k]  # those not tied for last
+        assert adjusted_rand_score(classes[large], given_k.labels_[large]) == 1
 
 
-def test_a_k_that_no_threshold_gives_becomes_the_next_and_a_job_refuses_it():
-    table = pd.DataFrame({"kind": list("aabbcc")})
-    assert Indiscernibility(2).fit(table).n_clusters_ == 3
-    with pytest.raises(Refusal, match="nearest it can give is 3"):
-        methods.find_clusters(table, method="indiscernibility", k=2)
+def test_outliers_are_set_aside_and_do_not_use_up_the_clusters():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    X = rng.normal(size=(300, 3)) + 6 * np.eye(3)[truth]
+    X[:4] += 25 * rng.normal(size=(4, 3))
+    found = methods.find_clusters(pd.DataFrame(X), method="indiscernibility", k=3)
+    assert adjusted_rand_score(truth, found.labels) > 0.95
+    assert found.set_aside >= 4
 
 
 @seeded

@@ -77,7 +77,7 @@ def test_one_cloud_of_fuzzy_columns_is_not_called_real(method, in_words):
 def test_sets_of_equal_ratings_in_one_cloud_are_not_called_groups():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(600, 1)) + rng.normal(size=(600, 3)) / 2).round().clip(-2, 2)
-    assert find_clusters(table, method="indiscernibility", threshold=0.01).verdict == "none"
+    assert find_clusters(table, method="indiscernibility", threshold=0.01).verdict in ("none", "continuum")
 
 
 def test_a_similarity_methods_silhouettes_and_notable_rows_are_in_its_own_distances():

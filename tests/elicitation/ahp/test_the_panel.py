@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
@@ -9,7 +11,7 @@ from benchmarks.panels import ANSWERS, as_panel, simulate
 from elicitation.ahp import Weighing, centroid_weights, kendall_w, lambda_max
 from elicitation.ahp.consensus import AGREEMENT_P, against_chance
 from elicitation.ahp.disputes import camps, disputes
-from elicitation.ahp.robustness import jackknife, rank_chances, resample
+from elicitation.ahp.robustness import draw, rank_chances, without_each
 from elicitation.ahp.sensitivity import score_lines, tipping_point
 
 TRUTH = np.log([8, 4, 3, 2, 1])
@@ -36,35 +38,47 @@ def test_the_jackknife_is_the_panel_without_each_expert(aggregation):
         whole = Weighing.of(as_panel(matrices[members]), aggregation=aggregation).of_panel()
         return centroid_weights(whole.leaves)
 
-    found, _ = jackknife(Weighing.of(as_panel(matrices), aggregation=aggregation))
-    assert found.replicates == approx(np.array([weights(np.arange(4) != k) for k in range(4)]))
+    found = without_each(Weighing.of(as_panel(matrices), aggregation=aggregation))
+    assert found == approx(np.array([weights(np.arange(4) != k) for k in range(4)]))
 
 
-def test_for_crisp_answers_the_intervals_are_students():
-    matrices = panel_of(6)[..., [1, 1, 1]]
+def test_for_many_experts_the_intervals_and_chances_are_students():
+    matrices = simulate(np.log([8, 4, 3, 3, 1]), 400, np.random.default_rng(0))[..., [1, 1, 1]]
     own = lambda_max(matrices)[..., 1]
-    found, _ = jackknife(Weighing.of(as_panel(matrices)))
-    expected = stats.t.interval(0.9, 5, own.mean(axis=0), stats.sem(own))
-    assert found.intervals() == approx(np.transpose(expected))
-    paired = stats.ttest_rel(own[:, 0], own[:, 1]).confidence_interval(0.9)
-    assert found.difference_margins()[0, 1] == approx((paired.high - paired.low) / 2)
+    found, _ = draw(Weighing.of(as_panel(matrices)))
+    low, high = stats.t.interval(0.9, 399, own.mean(axis=0), stats.sem(own))
+    assert np.ptp(found.intervals(), axis=1) == approx(high - low, rel=0.1)  # for 1,000 draws
+    assert found.intervals().mean(axis=1) == approx(own.mean(axis=0), rel=0.002)
+    paired = stats.ttest_rel(own[:, 2], own[:, 3], alternative="less")
+    assert found.above()[2, 3] == approx(paired.pvalue, abs=0.03)
+
+
+@given(st.integers(0, 999), st.integers(2, 8), st.sampled_from([0.1, 0.75]))
+def test_intervals_chances_and_leads_never_contradict(seed, experts, taste):
+    found, _ = draw(Weighing.of(as_panel(panel_of(experts, seed, taste=taste))))
+    (low, high), above, first = found.intervals().T, found.above(), rank_chances(found.drawn)[:, 0]
+    assert ((low <= found.weights) & (found.weights <= high)).all()
+    assert above + above.T == approx(1)
+    assert (above[low[:, None] > high] >= 0.9).all()
+    assert (first[:, None] <= above + np.eye(5) + 1e-9).all()
+    assert (above[found.weights[:, None] > found.weights + 0.005] >= 0.5).all()
 
 
 def test_a_lone_expert_has_no_interval():
-    assert np.isnan(jackknife(Weighing.of(as_panel(panel_of(1))))[0].intervals()).all()
+    assert np.isnan(draw(Weighing.of(as_panel(panel_of(1))))[0].intervals()).all()
 
 
 @pytest.mark.parametrize("experts", [3, 10])
 def test_intervals_cover_the_population_about_nine_times_in_ten(experts):
     population = centroid_weights(lambda_max(panel_of(20_000)).mean(axis=0))
     panels = (Weighing.of(as_panel(panel_of(experts, seed))) for seed in range(1, 301))
-    low, high = np.array([jackknife(panel)[0].intervals().T for panel in panels]).swapaxes(0, 1)
+    low, high = np.array([draw(panel)[0].intervals().T for panel in panels]).swapaxes(0, 1)
     assert np.mean((low <= population) & (population <= high)) == approx(0.9, abs=0.04)
 
 
 def test_the_order_of_experts_does_not_matter():
     matrices = panel_of(5)
-    one, other = (jackknife(Weighing.of(as_panel(m)))[0] for m in (matrices, matrices[::-1]))
+    one, other = (draw(Weighing.of(as_panel(m)))[0] for m in (matrices, matrices[::-1]))
     assert one.intervals() == approx(other.intervals())
 
 
@@ -72,12 +86,12 @@ def test_the_order_of_experts_does_not_matter():
 @pytest.mark.parametrize("aggregation", ["weights", "judgements"])
 def test_chances_sum_to_one_both_ways_and_repeat_with_the_seed(experts, aggregation):
     weighing = Weighing.of(as_panel(panel_of(experts)), aggregation=aggregation)
-    draws, _ = resample(weighing, seed=3)
+    draws = draw(weighing, seed=3)[0].drawn
     chances = rank_chances(draws)
     assert chances.sum(axis=0) == approx(1)
     assert chances.sum(axis=1) == approx(1)
     assert draws.std(axis=0).min() > 0  # even for a lone expert
-    assert np.array_equal(draws, resample(weighing, seed=3)[0])
+    assert np.array_equal(draws, draw(weighing, seed=3)[0].drawn)
 
 
 def test_tied_items_divide_their_places():
@@ -91,9 +105,9 @@ def test_kendalls_w_is_friedmans_statistic_scaled():
 
 
 @pytest.mark.parametrize(("experts", "n"), [(2, 10), (3, 4), (5, 10), (40, 6), (600, 10)])
-def test_random_answers_are_not_called_agreement(experts, n):
+def test_random_answers_are_seldom_called_agreement(experts, n):
     rng = np.random.default_rng(experts)
-    assert not any(agrees(as_panel(at_random(rng, experts, n))) for _ in range(6))
+    assert sum(agrees(as_panel(at_random(rng, experts, n))) for _ in range(10)) <= 2  # at 5%
 
 
 def test_random_answers_in_a_lopsided_tree_are_not_either():

@@ -3,7 +3,7 @@
 from typing import Any
 
 from analysis.kinds.agreement.params import MEASURES, TRIED_WITH
-from analysis.kinds.agreement.report import criteria, firmness, selection
+from analysis.kinds.agreement.report import criteria, firmness, selection, worth
 from analysis.kinds.agreement.report.finding import finding
 from analysis.kinds.common.feature_report import data_sentence
 from analysis.kinds.common.folds import folds_sentence
@@ -21,6 +21,7 @@ def report(run: Run, view: View) -> list[Block]:
         led_by_giveaways(run, finding(result, list(precautions(run)))),
         *criteria.against_data(result, MEASURES[run.params["measure"]]),
         *selection.blocks(result),
+        *worth.blocks(result),
         *criteria.redundancy(result),
         *firmness.blocks(result["firmness"]),
         _method(run),
@@ -42,6 +43,11 @@ def _method(run: Run) -> Method:
             folds_sentence(run, found["folds"]),
             "The data’s order was chosen inside each fold too.",
         ]
+    if result.get("worth"):
+        text.append(
+            "For the panel’s worth, each coefficient of a regression had a prior variance in proportion to "
+            "its panel weight to the power 0, 1 or 2, and the three were averaged by their evidence."
+        )
     text.append(
         f"Clusters are by fuzzy c-means, with k = {found['k']}. The panel’s order was set against "
         f"{found['orders']} other orders, by the mean of its curve. The recommended cut is the "

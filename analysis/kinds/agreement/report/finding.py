@@ -1,5 +1,6 @@
 from typing import Any
 
+from analysis.kinds.agreement.report import worth
 from analysis.methods.agreement.selection import EVERY_ORDER_UP_TO
 from analysis.methods.classifiers.comparison import CHANCE
 from analysis.reports.blocks import Finding
@@ -10,11 +11,11 @@ Result = dict[str, Any]
 UNRELATED = 0.05  # an ARI
 HEADLINES = {
     "better": "The data bear the panel out: its order of the criteria {does} better than chance.",
-    "chance": "The panel does no better than chance: many random orders of the criteria {do} as well.",
+    "chance": "The panel is not shown to beat chance: too many random orders of the criteria {do} as well.",
     "alike": "The panel ranks the criteria much as the data do, though other orders {do} nearly as well.",
     "worse": "The data go against the panel: its order of the criteria {does} worse than chance.",
     "too-few": "With so few criteria, no order of them can be shown to beat chance.",
-    "no-signal": "These criteria {do} no better than chance in any order, so the panel cannot be judged.",
+    "no-signal": "These criteria are not shown to {do} in any order, so the panel cannot be judged.",
 }
 
 
@@ -23,7 +24,7 @@ def finding(result: Result, precautions: list[str]) -> Finding:
     does, do = (
         (f"{verb} {target['name']}" for verb in ("predicts", "predict"))
         if target
-        else ("finds groups", "find groups")
+        else ("finds groups", "find real groups")
     )
     details, verdict = precautions, found["verdict"]
     if verdict != "no-signal":
@@ -33,7 +34,12 @@ def finding(result: Result, precautions: list[str]) -> Finding:
             else f"all {found['orders']}"
         )
         details += [f"Of {orders} orders, {found['p']:.0%} do as well."] * (verdict != "too-few")
-        details += [*_standings(result), _cut(result), *_clusters(result)]
+        details += [
+            *_standings(result),
+            _cut(result),
+            *filter(None, [worth.sentence(result)]),
+            *_clusters(result),
+        ]
     if verdict == "chance" and (result["kendall_tau"] or 0) > 0 and result["kendall_p"] < CHANCE:
         verdict = "alike"
     if left_out := result["without_column"]:

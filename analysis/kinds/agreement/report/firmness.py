@@ -14,7 +14,7 @@ def blocks(found: dict[str, Any]) -> Iterator[Block]:
     yield Heading("Does the experts’ disagreement matter?")
     yield Text(
         f"The rows were clustered on the top {counted(found['criteria'], 'criterion', 'criteria')}, "
-        f"and again under the weights of {found['draws']} resampled panels. {share_text(found['firm'])} "
+        f"and again under the weights of {found['draws']} panels like it. {share_text(found['firm'])} "
         "keep their cluster in nine of ten. rows.csv has each row’s share."
     )
     bars = {f"Cluster {number}": counts for number, counts in enumerate(found["clusters"], 1)}

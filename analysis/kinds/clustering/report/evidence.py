@@ -11,6 +11,7 @@ INDICES = {
     "silhouette": ("Silhouette", "From −1 to 1: how much nearer rows are to their own cluster."),
     "shuffled_silhouette": ("Silhouette, shuffled", "The same with no link between the columns."),
     "cloud_silhouette": ("Silhouette, one cloud", "The same for one cloud of like correlations."),
+    "trough": ("Trough", "How far the rows thin out between the nearest two, in standard errors."),
     "stability": ("Stability", "From 0 to 1: how much of each cluster comes back in resamples."),
     "fuzzy_silhouette": ("Fuzzy silhouette", "The silhouette, with ambiguous rows counting less."),
     "partition_coefficient": ("Partition coefficient", "From 1/k, wholly fuzzy, to 1, crisp."),
@@ -22,19 +23,23 @@ INDICES = {
 def blocks(result: Result, names: Names, rows: int) -> Iterator[Block]:
     yield Heading("Are the clusters real?")
     yield Text(
-        "Any table can be cut into groups. So the same method also ran on two kinds of copy: with "
-        "each column shuffled by itself, which breaks the links between columns, and as one smooth "
-        "cloud, which keeps the links and closes any gaps. Groups are real only as far as they are "
-        "better separated than both."
+        "Any table can be cut into groups. They are real if the rows thin out between every two of them, "
+        "which is a trough. Groups that overlap are real too, if they are better separated than those of two "
+        "kinds of copy: with each column shuffled by itself, and as one smooth cloud."
     )
     if len(tried := result["candidates"]) > 1:
         scores = {f"{c['k']} clusters": [c[key] for key in REFERENCES] for c in tried}
         title = "How the number of clusters was chosen"
         design = charts.dots(scores, list(REFERENCES.values()), "Separation (silhouette)", ".2f")
-        note = "Of those that beat both, the widest gap to the shuffled wins; if none does, the fewest."
+        note = "The widest gap to the shuffled wins, unless more groups all have troughs between them."
         yield Chart("choice-of-k-chart", title, design, note)
-        columns = [Column("Tried"), *(Column(name, ".2f") for name in REFERENCES.values())]
-        yield Table("choice-of-k", title, columns, [[k, *own] for k, own in scores.items()], folded=True)
+        columns = [
+            Column("Tried"),
+            *(Column(name, ".2f") for name in REFERENCES.values()),
+            Column("Trough", ".1f"),
+        ]
+        figures = [[k, *own, c.get("trough")] for (k, own), c in zip(scores.items(), tried, strict=True)]
+        yield Table("choice-of-k", title, columns, figures, folded=True)
     yield Chart(
         "silhouettes",
         "The silhouette plot",
@@ -47,7 +52,7 @@ def blocks(result: Result, names: Names, rows: int) -> Iterator[Block]:
         "indices",
         "Validity indices",
         [Column("Index"), Column("Value", ".2f"), Column("How to read it")],
-        [[name, indices[key], how] for key, (name, how) in INDICES.items() if indices[key] is not None],
+        [[name, indices[key], how] for key, (name, how) in INDICES.items() if indices.get(key) is not None],
         f"Silhouettes and stability are from a random {result['silhouette_rows']:,} rows."
         * (rows > EVIDENCE_ROWS),
     )

@@ -1,11 +1,12 @@
 """A clustering in words, for someone who knows no statistics."""
 
 from analysis.kinds.clustering.traits import Result
+from analysis.methods.clustering.evidence import PLAIN
 from analysis.reports.blocks import Finding
 
 FEW_ROWS = 100
 STABLE, SHAKY = 0.85, 0.6
-WIDE_GAP, TELLING = 0.2, 0.5
+TELLING = 0.5
 MATCHING, RELATED = 0.5, 0.1
 VERDICTS = {"real": "Real groups", "weak": "Weak groups", "continuum": "One cloud", "none": "No real groups"}
 
@@ -13,7 +14,7 @@ VERDICTS = {"real": "Real groups", "weak": "Weak groups", "continuum": "One clou
 def finding(result: Result, label: str | None) -> Finding:
     headline, *details = _verdict(result)
     advice = [details.pop()] if details[-1].startswith("Next") else []
-    real = result["verdict"] == "real" and len(result["features"]) > 1
+    real = result["verdict"] == "real"
     if not real and sum(cluster["size"] for cluster in result["clusters"]) < FEW_ROWS:
         details.insert(1, "With so few rows, even real groups can fail this test.")
     stability = result["indices"]["stability"]
@@ -25,6 +26,9 @@ def finding(result: Result, label: str | None) -> Finding:
         details.append(_against_label(external, label))
     if (survival := result["survival"]) and (p := survival["log_rank"]["p"]) is not None:
         details.append(f"Survival {'differs' if p < 0.05 else 'does not clearly differ'} between them.")
+    if other := result.get("other_k"):
+        sign = "A group splits further" if other > result["k"] else "Some of these groups blend together"
+        advice = [f"{sign}: with {other} clusters, the rows thin out between every two. Try that number."]
     return Finding(headline, details + advice, weak=not real)
 
 
@@ -50,6 +54,8 @@ def _verdict(result: Result) -> list[str]:
         f"On a scale where 1 is perfectly separate, they score {indices['silhouette']:.2f}, "
         f"and groups in the same data shuffled score {indices['shuffled_silhouette']:.2f}."
     )
+    if indices.get("trough", 0) >= PLAIN:  # the shuffled score says nothing against such groups
+        scores = "Between every two of them, the rows thin out by more than chance allows."
     if result["collapsed"]:
         return [
             "The clusters collapsed: their centres coincide, so they say nothing.",
@@ -61,22 +67,16 @@ def _verdict(result: Result) -> list[str]:
             "Nearly all rows fall into one group.",
             "Next, check those rows for errors, or try fuzzy c-means or k-medoids.",
         ]
-    if len(result["features"]) == 1:
+    if len(result["features"]) == 1 and verdict != "real":
         return [
             f"These {k} groups merely restate one column, {result['features'][0]['column']}.",
             "It is the only one used. Add others to look for more.",
         ]
-    if column and verdict != "real" and not _others_agree(result, column):
+    if column and verdict not in ("real", "weak") and not _others_agree(result, column):
         return [
             f"These {k} groups merely restate one column, {column}.",
             f"There are no real clusters beyond what it says. {scores}",
             f"Next, leave {column} out, or filter the rows to cluster within one of its groups.",
-        ]
-    if verdict == "none" and indices["silhouette"] - indices["shuffled_silhouette"] >= WIDE_GAP:
-        return [
-            f"These {k} groups look well apart, but the test cannot rule out chance.",
-            f"{scores} But the shuffled scores vary too much to be sure.",
-            "Next, see whether another method finds the same groups.",
         ]
     if verdict == "none":
         return [
@@ -92,10 +92,11 @@ def _verdict(result: Result) -> list[str]:
             "The columns do go together, but one smooth cloud of rows could be sliced as well.",
             "Next, use the groups as convenient bands, or rank the rows instead.",
         ]
+    alone = [f"One column, {column}, is enough to tell them apart."] if column else []
     if verdict == "weak":
         return [
             f"The rows fall into {k} groups, but only weakly.",
             f"{scores} Treat them as tendencies that overlap, not as distinct types.",
+            *alone,
         ]
-    alone = [f"One column, {column}, is enough to tell them apart."] if column else []
     return [f"The rows fall into {k} real groups.", scores, *alone]

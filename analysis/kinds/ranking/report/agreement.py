@@ -28,7 +28,7 @@ def blocks(result: Result, view: View) -> Iterator[Block]:
             for key, name in (("kendall_w", "Kendall’s W"), ("s_star", "Goepel’s S*"))
         ],
         f"Over the {consensus['experts']:,} who weighed every criterion. Chance is the same with each "
-        "expert’s criteria shuffled; S* is high even then. Agreement is claimed only at p ≤ 0.001.",
+        "expert’s criteria shuffled; S* is high even then. Agreement is claimed where both have p ≤ 0.05.",
     )
     yield _heat_map(result["experts"], criteria)
     if disputes := result["disputes"]:

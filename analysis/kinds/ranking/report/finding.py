@@ -3,12 +3,12 @@
 from typing import Any
 
 from analysis.reports.blocks import Finding
+from elicitation.ahp.consensus import AGREEMENT_P
 from fuzzyweb.text import in_words, listed
 
 Result = dict[str, Any]
 
 FEW_EXPERTS = 10
-SUGGESTIVE_P = 0.05
 
 
 def finding(result: Result) -> Finding:
@@ -35,13 +35,11 @@ def headline(result: Result) -> str:
 def agreement(consensus: Result) -> str:
     if consensus["p"] is None:
         return "Whether the experts agree cannot be tested on these answers."
-    if consensus["agree"]:
+    if consensus["p"] <= AGREEMENT_P:
         if consensus["kendall_w"] < 0.3:
             return "The experts agree only slightly, though by more than chance."
         strength = "closely" if consensus["kendall_w"] >= 0.7 else "in part"
         return f"The experts agree {strength}, and by more than chance."
-    if consensus["p"] <= SUGGESTIVE_P:
-        return "The experts are closer than random answers usually are, but chance is not ruled out."
     return "The experts are no closer than random answers could be."
 
 

@@ -2,7 +2,7 @@ from analysis.kinds.ranking.report.finding import Result
 from analysis.models import Run
 from analysis.reports import sources
 from analysis.reports.blocks import Method
-from elicitation.ahp.robustness import DRAWS, SMALL_PANEL
+from elicitation.ahp.robustness import DRAWS
 from elicitation.models import Study
 from fuzzyweb.text import counted
 
@@ -21,7 +21,6 @@ AGGREGATIONS = {
 def method(run: Run, result: Result) -> Method:
     params, experts = run.params, result["rounds"][-1]["experts"]
     others = [name for key, name in METHODS.items() if key != params["method"]]
-    within = ", each judgement being drawn from its triangle on the log scale too"
     sentences = [
         f"A panel of {counted(experts, 'expert')} compared {len(result['hierarchy'])} criteria in pairs, and "
         "each answer was taken as a triangular fuzzy number.",
@@ -32,11 +31,10 @@ def method(run: Run, result: Result) -> Method:
         f"Alternatives were scored in {params['mode']} mode." * bool(result["alternatives"]),
         "Consistency ratios use the middle values and the random indices of "
         f"{Study.RandomIndex(params['random_index']).label}.",
-        "Intervals are 90% t intervals from the jackknife over experts. One item is called clearly "
-        "above another where the interval of their difference excludes 0, with no correction for "
-        "the number of comparisons." * (experts > 1),
-        f"The chance of each rank is its share of {DRAWS:,} resamples of the experts"
-        f"{within * (experts < SMALL_PANEL)}.",
+        f"Intervals and chances come from {DRAWS:,} draws of each group’s log weights from a t distribution. "
+        "Its spread is the jackknife’s over the experts, moderated towards that of all the weights. One "
+        "item is called clearly above another if it is so in 95% of the draws, with no correction for the "
+        "number of comparisons." * (experts > 1),
         "Kendall’s W and Goepel’s (2013) S* were tested by shuffling each expert’s criteria within "
         "their groups." * (experts > 1),
         f"The ranking was repeated by {', '.join(others[:-1])} and {others[-1]}.",

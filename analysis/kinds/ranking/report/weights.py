@@ -62,20 +62,22 @@ def robustness(result: Result) -> Iterator[Block]:
     for slug, noun in (("criteria", "Criterion"), ("alternatives", "Alternative")):
         if len(entries := result[slug]) > 1:
             yield Text(_neighbours(slug, entries))
-            places = [str(place) for place in range(1, len(entries) + 1)]
-            chances = {entry["name"]: entry["rank_chances"] for entry in entries}
-            how = (
-                "The share of 1,000 resampled panels that give it that rank. Resampling knows only "
-                "these experts, so with few of them it is surer than the intervals are."
-            )
-            columns = [Column(noun), *(Column(f"Rank {place}", ".0%") for place in places)]
-            rows = [[name, *shares] for name, shares in chances.items()]
-            design = charts.heat_map(chances, places[:MOST_PLACES], "Rank", ".0%", least=0.005)
-            title = f"The chance of each rank, for the {slug}"
-            yield Chart(f"{slug}-chances-chart", title, design, how)
-            yield Table(f"{slug}-chances", title, columns, rows, folded=True)
+            yield from _chances(slug, noun, entries)
     yield from _without_each(result)
     yield from _without_the_inconsistent(result)
+
+
+def _chances(slug: str, noun: str, entries: list[Result]) -> Iterator[Block]:
+    """None where a weight rests on a lone expert."""
+    if not (chances := {entry["name"]: entry["rank_chances"] for entry in entries if entry["interval"]}):
+        return
+    places = [str(place) for place in range(1, len(entries) + 1)]
+    columns = [Column(noun), *(Column(f"Rank {place}", ".0%") for place in places)]
+    design = charts.heat_map(chances, places[:MOST_PLACES], "Rank", ".0%", least=0.005)
+    title = f"The chance of each rank, for the {slug}"
+    yield Chart(f"{slug}-chances-chart", title, design, "If many more experts like these were asked.")
+    rows = [[name, *shares] for name, shares in chances.items()]
+    yield Table(f"{slug}-chances", title, columns, rows, folded=True)
 
 
 def _neighbours(slug: str, entries: list[Result]) -> str:
@@ -85,7 +87,7 @@ def _neighbours(slug: str, entries: list[Result]) -> str:
     clear = [f"{a['name']} above {b['name']}" for at, (a, b) in pairs if at not in a["not_clearly_above"]]
     close = [f"{a['name']} and {b['name']}" for at, (a, b) in pairs if at in a["not_clearly_above"]]
     if not clear:
-        return f"No two neighbouring {slug} can be told apart at 90% confidence."
+        return f"No two neighbouring {slug} can be told apart."
     if not close:
         return f"Each of the {slug} is clearly above the next."
     more = f"; and {len(close) - 12} more" if len(close) > 12 else ""
