@@ -12,7 +12,7 @@ from time import process_time
 import numpy as np
 import pandas as pd
 from peer_classifiers import Ripper, explainable_boosting, logistic_regression
-from real_tables import HALVES, cases
+from real_tables import SETS, cases
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
@@ -53,8 +53,8 @@ def tested(name: str, X: pd.DataFrame, target: pd.Series) -> dict[str, float]:
     }
 
 
-def by_table(half: str, found: list[dict]) -> Iterator[list]:
-    for entry in HALVES[half]:
+def by_table(tables: str, found: list[dict]) -> Iterator[list]:
+    for entry in SETS[tables]:
         X, y = cases(*entry)
         own = {name: tested(name, X, y) for name in MODELS if y.nunique() == 2 or name not in FOR_TWO_CLASSES}
         found += [{"table": entry[0], "model": name, "k": y.nunique()} | own[name] for name in own]

@@ -18,7 +18,7 @@ from elicitation.ahp.weighing import Weighing
 CONFIDENCE = 0.90
 CLEARLY = 0.95  # of the draws
 DRAWS = 1_000
-# A few experts say little about one weight's spread, so it borrows this many experts' worth from all the others.
+# A few experts say little about one weight's spread, so it borrows this many experts' worth from the rest.
 BORROWED = 8
 CELLS_AT_ONCE = 1_000_000
 ROUNDING = 1e-12

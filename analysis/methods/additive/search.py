@@ -22,7 +22,7 @@ PARENTS = 6  # rules that a second condition may be joined to
 SHORTLIST = 32
 REFITTED = 2
 LEAST_CHARGE, PAIR_CHARGE, BEND_CHARGE = 0.5, 13.0, 1.25
-WORTH_READING = 0.0007  # of the deviance: in a long table, a real rule may still be too slight to list
+WORTH_READING = 0.002  # of the deviance: in a long table, a real rule may still be too slight to list
 
 
 class Found(NamedTuple):
