@@ -3,6 +3,7 @@
 Beside a column's text stand its values as they were first guessed: numbers, or places among its
 levels. Their name is the column's with a space in front, which no column's own name has. A run
 parses the text only where these are absent, or the analyst has given the column another meaning.
+A last column, named by a space alone, holds each row's number in the uploaded file.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from django.core.files.storage import default_storage
 from numpy.typing import ArrayLike
 
 from analysis import cells, storage
@@ -21,6 +21,7 @@ from fuzzyweb.tables import ReadOptions
 
 GROUP = 2**16  # rows that are stored together. To show a few, only their groups are read.
 AT_ONCE = 20_000_000  # cells of text, in memory while they are turned into values
+FILE_ROW = " "
 TYPES = {pa.float64(): "number", pa.int8(): "nominal"}  # of the values beside the text
 
 
@@ -30,13 +31,30 @@ def save(name: str, text: pd.DataFrame, guessed: Mapping[str, pd.Series]) -> str
         f" {column}": values if values.dtype == float else values.cat.codes
         for column, values in guessed.items()
     }
-    frame = pd.DataFrame(dict(text.items()) | beside, copy=False)
+    frame = pd.DataFrame(dict(text.items()) | beside | {FILE_ROW: text.index}, copy=False)
     return storage.save_frame(name, frame, index=False, row_group_size=GROUP)
 
 
 def load_text(stored: str, names: Sequence[str] | None = None) -> pd.DataFrame:
     with _opened(stored) as file:
         return _read(file, _text_columns(file) if names is None else names)
+
+
+def load_as_numbered_in_file(stored: str, name: str, header_row: int) -> pd.Series:
+    """One column's text, for messages that send the analyst to a row of their own file."""
+    with _opened(stored) as file:
+        text = _read(file, [name])[name]
+        known = FILE_ROW in file.schema_arrow.names
+        return text.set_axis(
+            _read(file, [FILE_ROW])[FILE_ROW].to_numpy() if known else text.index + header_row
+        )
+
+
+def check_whole(stored: str, names: Sequence[str], rows: int) -> None:
+    """Raises a `ValueError` unless the file can be read to its end, and holds these columns and rows."""
+    with _opened(stored) as file:
+        if file.scan_contents() != rows or not set(names) <= set(file.schema_arrow.names):
+            raise ValueError(f"{stored} is not the table that it should be.")
 
 
 def load_rows(stored: str, rows: ArrayLike, names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -87,7 +105,7 @@ def _as_guessed(stored: pd.Series, column: Column) -> pd.Series:
 
 @contextmanager
 def _opened(stored: str, as_categories: Sequence[str] = ()) -> Iterator[pq.ParquetFile]:
-    with default_storage.open(stored) as file:
+    with storage.opened(stored) as file:
         yield pq.ParquetFile(file, read_dictionary=as_categories)
 
 

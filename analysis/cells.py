@@ -5,7 +5,8 @@ criterion's id), `levels` (an ordinal's order), `terms` (a fuzzy one's), `missin
 `chosen` holds the settings that the analyst gave, as against those guessed. Rows count from 1.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -68,14 +69,30 @@ def terms_of(column: Column) -> list[Term]:
 
 
 def without_codes(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
-    """A code that is a number also matches that number with zeros after it, as 999.0."""
     for code in column.get("missing_codes", ()):
-        found = cells.str.lower() == code.lower()
-        number = parse_number(code, options.decimal)
-        if number is not None and number == round(number):
-            found |= cells.str.fullmatch(rf"{number:.0f}[.,]0+")
-        cells = cells.mask(found, "")
+        cells = cells.mask(_holds_code(cells, code, options), "")
     return cells
+
+
+def read_codes(typed: Sequence[str], cells: pd.Series, options: ReadOptions) -> list[str]:
+    """Missing-value codes, one to an item. One that no cell holds may be several: "-99, 999"."""
+    codes: list[str] = []
+    for text in typed:
+        is_one = _holds_code(cells, text, options).any()
+        separator = r";|,\s|,(?!\d)" if options.decimal == "," else r"[;,]"
+        codes += [text] if is_one else [part.strip() for part in re.split(separator, text) if part.strip()]
+    return codes
+
+
+def _holds_code(cells: pd.Series, code: str, options: ReadOptions) -> pd.Series:
+    """A code that is a number matches that number with zeros after it, and with any kind of minus."""
+    found = cells.str.lower() == code.lower()
+    number = parse_number(re.sub("^[–—]", "-", code), options.decimal)
+    if number is not None:
+        whole, _, fraction = np.format_float_positional(abs(number)).partition(".")
+        decimals = rf"[.,]{fraction}0*" if fraction else r"(?:[.,]0+)?"
+        found |= cells.str.fullmatch(("[-−–]" if number < 0 else "") + whole + decimals)
+    return found
 
 
 def guess(cells: pd.Series, column: Column, options: ReadOptions) -> Column:
@@ -108,7 +125,8 @@ def _numbers(numbers: np.ndarray) -> dict[str, Any]:
     if not len(known):
         return {}
     least, q1, median, q3, most = quantiles(known, [0, 0.25, 0.5, 0.75, 1])
-    half = 0.5 * (most - least < BINS and np.array_equal(known, known.round()))  # a bar for each
+    are_few_counts = most - least < BINS and abs(most) < 1e9 and np.array_equal(known, known.round())
+    half = 0.5 if are_few_counts else 0  # which gives a bar to each
     bins = int(most - least) + 1 if half else BINS
     margin = half or (0 if most - least > 1e-9 * abs(most) else abs(most) or 1)
     counts, edges = np.histogram(known, bins, (least - margin, most + margin))

@@ -11,8 +11,8 @@ from django.dispatch import receiver
 from analysis import storage
 from analysis.models import Dataset, Run
 from elicitation.models import Expert, Study
-from elicitation.signals import expert_erased, panel_changed
-from fuzzyweb.jobs.models import deleted_meanwhile
+from elicitation.signals import expert_erased, links_renewed, panel_changed
+from fuzzyweb.jobs.models import deleted_meanwhile, discarded
 from fuzzyweb.serving.signals import swept, web_started, worker_starting
 
 
@@ -24,10 +24,22 @@ def rank_again(study: Study, **details: Any) -> None:
 
 
 @receiver(expert_erased)
-def erase_from_rankings(expert: Expert, **details: Any) -> None:
-    from analysis.services import rankings
+def erase_from_runs(expert: Expert, **details: Any) -> None:
+    from analysis.services import erasure
 
-    rankings.erase(expert)
+    erasure.erase_from_runs(expert)
+
+
+@receiver(links_renewed)
+def renew_shared_links(study: Study, **details: Any) -> None:
+    from analysis.services import sharing
+
+    sharing.renew_shared_links(study)
+
+
+@receiver(discarded, sender=Run)
+def remove_discarded_rows(fields: dict[str, Any], **details: Any) -> None:
+    storage.remove_file_after_commit(fields.get("rows", ""))
 
 
 @receiver(swept)

@@ -11,7 +11,7 @@ from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from fuzzyweb.errors import Unavailable
+from fuzzyweb.errors import DeletedMeanwhile, Unavailable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
+def parquet_name(stem: str) -> str:
+    """New each time, since some storages overwrite a file of the same name."""
+    return f"{stem}-{token_hex(4)}.parquet"
+
+
 def save_frame(name: str, frame: pd.DataFrame, **options: Any) -> str:
-    """Returns its whole name, which is new each time, since some storages overwrite."""
+    """Returns its whole name."""
     content = BytesIO()
     frame.to_parquet(content, compression="zstd", **options)
-    return save(f"{name}-{token_hex(4)}.parquet", ContentFile(content.getvalue()))
+    return save(parquet_name(name), ContentFile(content.getvalue()))
 
 
 def save(name: str, file: File) -> str:
@@ -34,10 +39,18 @@ def save(name: str, file: File) -> str:
         raise Unavailable("The server could not store a file. Its disk may be full.") from error
 
 
+def opened(name: str) -> File:
+    try:
+        return default_storage.open(name)
+    except FileNotFoundError as error:
+        log.warning("%s is not in the storage.", name)
+        raise DeletedMeanwhile from error
+
+
 def load_frame(name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
     import pandas as pd
 
-    with default_storage.open(name) as file:
+    with opened(name) as file:
         return pd.read_parquet(file, columns=None if columns is None else list(columns))
 
 
@@ -50,3 +63,8 @@ def remove(folder: str) -> None:
 
 def remove_after_commit(folder: str) -> None:
     transaction.on_commit(lambda: remove(folder), robust=True)
+
+
+def remove_file_after_commit(name: str) -> None:
+    if name:
+        transaction.on_commit(lambda: default_storage.delete(name), robust=True)

@@ -1,5 +1,3 @@
 """The base that both apps stand on: settings, accounts, background jobs and the table reader."""
 
-from importlib.metadata import version
-
-__version__ = version("fuzzyweb")
+__version__ = "0.1.0"

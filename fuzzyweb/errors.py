@@ -33,5 +33,12 @@ class TooOften(TryLater):
     status = 429
 
 
+class DeletedMeanwhile(TryLater):
+    status = 409
+
+    def __init__(self) -> None:
+        super().__init__("Something that this needs has just been deleted, so nothing was done.")
+
+
 class Unavailable(TryLater):
     status = 503

@@ -1,10 +1,29 @@
 """Rows in bulk: as JSON and back, and into the database."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, models, transaction
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """A transaction that sees one moment, and holds up no writer."""
+    if connection.in_atomic_block:  # only a transaction's first statement can ask for that
+        yield
+        return
+    connection.ensure_connection()
+    usual = getattr(connection, "transaction_mode", None)
+    vars(connection)["transaction_mode"] = "DEFERRED"  # SQLite's; ours would take the write lock
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    finally:
+        vars(connection)["transaction_mode"] = usual
 
 
 def to_record(row: models.Model, fields: Iterable[str]) -> dict[str, Any]:

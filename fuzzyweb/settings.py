@@ -36,9 +36,11 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _address.scheme == "https"
 PROXIES = env.int("FUZZYWEB_PROXIES", int(_address.scheme == "https"))
 if _address.scheme == "https":
     SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
-    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = _address.netloc, ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two checks ask us to pin the subdomains too, which are other people's sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REFERRER_POLICY = "strict-origin"  # a path may be a private link, so it never goes
 SECURE_CSP = {
     "default-src": ["'self'"],
@@ -85,6 +87,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "fuzzyweb.web.middleware.Visit",
+    "fuzzyweb.web.repeats.ActOnce",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "fuzzyweb.urls"
@@ -125,9 +128,9 @@ _database: dict[str, Any] = (
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(HOME / "fuzzyweb.sqlite3")}
 )
 if _database["ENGINE"].endswith("sqlite3"):
-    # Without all three, many writers at once get "database is locked".
+    # Without WAL and the other two, many writers at once get "database is locked".
     _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",  # erased rows are overwritten
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }

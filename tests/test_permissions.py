@@ -45,6 +45,7 @@ studies/ID/criteria/                         viewer   editor
 studies/ID/preview/                          viewer   editor
 studies/ID/settings/                         editor   editor
 studies/ID/team/                             viewer   owner
+studies/ID/links/                            editor   editor
 studies/ID/copy/                             –        editor
 studies/ID/delete/                           owner    owner
 studies/ID/export/                           editor   editor
@@ -98,6 +99,7 @@ api/v1/studies/ID/imports/                   –        editor
 api/v1/studies/ID/experts/                   viewer   editor
 api/v1/studies/ID/mailings/                  viewer   editor
 api/v1/studies/ID/members/                   viewer   owner
+api/v1/studies/ID/links/                     editor   –
 api/v1/studies/ID/changes/                   viewer   –
 api/v1/studies/ID/export.zip                 editor   –
 api/v1/studies/ID/datasets/                  viewer   editor
@@ -163,7 +165,10 @@ def world(api, study, django_user_model):
         "experts": expert.pk,
         "datasets": dataset,
         "runs": clusters,
-        "rules": run(api, study, "classifier", dataset=dataset, target="kind", folds=2)["id"],
+        **dict.fromkeys(
+            ["rules", "threshold"],
+            run(api, study, "classifier", dataset=dataset, target="kind", folds=2)["id"],
+        ),
         "terms": run(api, study, "frequencies", table="x,a\n1,2\n2,1")["id"],
         "briefing": run(api, study, "agreement", dataset=dataset, k=2, ranking=ranking)["id"],
         "imports": Upload.objects.create(study=study, name="f.csv", content=b"a,b,value").pk,
@@ -172,7 +177,9 @@ def world(api, study, django_user_model):
 
 def address(route, world, secret=""):
     ids = world | {
-        "runs": world[next((p for p in ("rules", "terms", "briefing") if f"/{p}" in route), "runs")]
+        "runs": world[
+            next((p for p in ("rules", "threshold", "terms", "briefing") if f"/{p}" in route), "runs")
+        ]
     }
     words = {"KIND": "clustering", "SLUG": "features", "KEY": "none", "NUMBER": "1", "SECRET": secret}
     words["EXTENSION"] = "xlsx" if "report." in route else "csv"

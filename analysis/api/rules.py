@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from analysis.services import rules
 from analysis.services.runs import own_run
-from fuzzyweb.web.rest import file_reply
+from fuzzyweb.web.rest import file_reply, validated
 
 
 class RuleSerializer(serializers.Serializer):
@@ -42,8 +42,12 @@ class RulesFile(views.APIView):
         return rules.rules_file(own_run(request, id), request.query_params, extension)
 
 
+class Direction(serializers.Serializer):
+    inverse = serializers.BooleanField(default=False, help_text="The rows of the rule’s class instead.")
+
+
 class RuleRows(views.APIView):
-    @extend_schema(responses=file_reply("csv"), operation_id="runs_rule_rows")
+    @extend_schema(parameters=[Direction], responses=file_reply("csv"), operation_id="runs_rule_rows")
     def get(self, request: Request, id: UUID, number: int) -> HttpResponseBase:
         """The rows that a rule matches, and whether it holds for each."""
-        return rules.rows_file(own_run(request, id), number)
+        return rules.rows_file(own_run(request, id), number, **validated(Direction, request.query_params))

@@ -19,7 +19,7 @@ from analysis.api.waiting import WAIT, asked_wait
 from analysis.kinds import KINDS
 from analysis.kinds.classifier.threshold import chosen_cutoff
 from analysis.models import Run
-from analysis.services import briefings, rankings, runs
+from analysis.services import briefings, rankings, runs, sharing
 from analysis.services.runs import own_run
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.jobs.queues import LONGEST_WAIT, hold_up, wait_for
@@ -161,14 +161,14 @@ class Repeat(views.APIView):
 class Share(views.APIView):
     @extend_schema(request=None, responses=RunSerializer)
     def post(self, request: Request, id: UUID) -> Response:
-        """Make a read-only link, which shows no expert, no data row and no group under five."""
+        """Make a read-only link, which shows no expert, no data row and no small group."""
         run = own_run(request, id)
-        runs.set_shared(run, shared=True)
+        sharing.set_shared(run, shared=True)
         return Response(RunSerializer(run).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
-        runs.set_shared(own_run(request, id), shared=False)
+        sharing.set_shared(own_run(request, id), shared=False)
         return Response(status=204)
 
 

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from analysis.api import archives, clusters, datasets, predict, reports, rules, runs
+from analysis.api import archives, clusters, datasets, links, predict, reports, rules, runs
 
 urlpatterns = [
     path("studies/import/", archives.Import.as_view()),
     path("studies/<uuid:id>/export.zip", archives.Export.as_view()),
     path("studies/<uuid:id>/datasets/", datasets.DatasetList.as_view()),
     path("studies/<uuid:id>/runs/", runs.RunList.as_view()),
+    path("studies/<uuid:id>/links/", links.Links.as_view()),
     path("studies/<uuid:id>/ranking/", runs.Ranking.as_view()),
     path("datasets/<uuid:id>/", datasets.DatasetDetail.as_view()),
     path("datasets/<uuid:id>/terms/", datasets.Terms.as_view()),

@@ -11,6 +11,7 @@ from analysis.reports.blocks import Block, Column
 from fuzzyweb.jobs.worker import Progress
 
 SMALLEST_GROUP = 5  # of rows or experts, that a shared report may describe
+FEWEST_EXPERTS = 3  # whose mean it may show, though with no measure of their spread
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class View:
 
     pseudonyms: bool = False
     public: bool = False  # by a shared link: no private block, and no small group
+    spreads: bool = True  # how far the experts differ, which a link hides if they are few
     complete: bool = False  # with its appendix, as a file
     steps: str = ""  # instead of a ranking's report, this expert's worked steps
 
@@ -54,7 +56,8 @@ class RuleList:
     """How to browse a result's `rules`: each has a `number`, `text`, `then` and these measures."""
 
     measures: Mapping[str, Column]
-    behind: Callable[[Run, int], pd.DataFrame]  # for a rule's place: where it `holds`, by row
+    # For a rule's place, and whether its inverse is meant: where it `holds`, by row.
+    behind: Callable[[Run, int, bool], pd.DataFrame]
     groups: Callable[[dict[str, Any]], Sequence[float]]  # the counts of rows that a rule reveals
     inverse: Callable[[dict[str, Any]], dict[str, Any]] | None = None
     unlisted: Sequence[str] = ()  # measures that only files and REST have, to keep the table narrow
@@ -77,6 +80,8 @@ class Kind:
     report: Callable[[Run, View], list[Block]]  # the first is its finding
     predict: Callable[[Run, pd.DataFrame], Predictions] | None = None
     rules: Callable[[Run], RuleList] | None = None
+    # Adds to the stored results for each row what the analyst can rename afterwards.
+    name_rows: Callable[[Run, pd.DataFrame], pd.DataFrame] | None = None
     # A finished run's further pages: each one's URL name, and the words of its link.
     links: Mapping[str, str] = field(default_factory=dict)
 

@@ -33,6 +33,8 @@ class Dataset(Job):
     rows = models.PositiveIntegerField(default=0)
     preview = models.JSONField(default=list)
     columns = models.JSONField(default=list)  # as `analysis.cells` describes them
+    # By column name, the analyst's settings that do not fit this reading, and may fit another.
+    set_aside = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["-created_at"]

@@ -15,12 +15,13 @@ from analysis.reports.html import render_blocks
 from analysis.services import downloads, runs
 from analysis.services.runs import own_run
 from fuzzyweb.jobs.models import Status
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import posted, refusals_as_messages
 
 
 def rename(request: HttpRequest, id: UUID) -> HttpResponse:
     run = _clustering(request, id)
-    form = forms.Form(posted(request))
+    form = EditForm(posted(request))
     for at, cluster in enumerate((run.result or {})["clusters"]):
         form.fields[str(at)] = forms.CharField(
             label=f"Cluster {at + 1} ({cluster['size']:,} rows)",

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from analysis.cells import Column
@@ -17,12 +17,32 @@ from analysis.services import columns
 from elicitation.services.access import get_part
 from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import parse_number
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import LinesField, posted, refusals_on
 
 Draft = dict[str, Any]  # a term as it is typed: its name, its shape, and its params as text
 
 
-class ColumnForm(forms.Form):
+class TermsWidget(forms.Widget):
+    """The page lays out the boxes itself. This gathers them, and words them for a conflict."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[Draft]:
+        named = zip(data.getlist("term"), data.getlist("term-shape"), strict=False)
+        return [
+            {"name": name, "shape": shape, "params": data.getlist(f"params-{at}")}
+            for at, (name, shape) in enumerate(named)
+        ]
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return "term" not in data
+
+    def format_value(self, value: list[Draft] | None) -> str:
+        return "\n".join(
+            f"{t['name']}: {t['shape']} {', '.join(map(_text, t['params']))}" for t in value or ()
+        )
+
+
+class ColumnForm(EditForm):
     type = forms.ChoiceField(choices=TYPES.items(), help_text="Save a new type to see its own settings.")
     missing_codes = LinesField(
         label="Codes that mean missing", help_text="One a line, such as 999 or unknown."
@@ -33,6 +53,16 @@ class ColumnForm(forms.Form):
         help_text="For amounts with a long tail. Models see the logarithm; reports keep your units.",
     )
     levels = LinesField(label="Order", help_text="One a line, from the lowest to the highest.", rows=8)
+    terms = forms.Field(required=False, widget=TermsWidget)
+
+    def __init__(self, data: Any, column: Column) -> None:
+        super().__init__(data, initial=column)
+        for name, its_type in (("log", "number"), ("levels", "ordinal"), ("terms", "fuzzy")):
+            if column["type"] != its_type:
+                del self.fields[name]
+
+
+class ProposalForm(forms.Form):
     shape = forms.ChoiceField(choices=[(shape, shape.title()) for shape in SHAPES], required=False)
     names = forms.CharField(required=False, label="Terms, lowest first", help_text="Separated by commas.")
 
@@ -42,28 +72,37 @@ def edit(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
     if not 0 < number <= len(dataset.columns):
         raise Http404
     column = dataset.columns[number - 1]
-    stored = column.get("terms", [])
-    drafts = _typed_terms(request.POST) or stored
-    initial = {"shape": stored and stored[0]["shape"], "names": ", ".join(t["name"] for t in stored)}
-    form = ColumnForm(posted(request), initial=column | initial)
+    if request.POST.get("column", column["name"]) != column["name"]:
+        messages.error(
+            request, "The file has been read again since, and its columns have moved. Nothing was saved."
+        )
+        return redirect(dataset)
+    form = ColumnForm(posted(request), column)
+    drafts = (form["terms"].value() or []) if "terms" in form.fields else []
+    initial = {"shape": drafts and drafts[0]["shape"], "names": ", ".join(t["name"] for t in drafts)}
+    proposal = ProposalForm(request.POST if "propose" in request.POST else None, initial=initial)
     terms: list[Term] = []
-    if form.is_valid() or not form.is_bound:
-        with refusals_on(form):
-            if "propose" in request.POST:
-                names = [name.strip() for name in form.cleaned_data["names"].split(",") if name.strip()]
-                proposed = columns.proposed_terms(dataset, column, form.cleaned_data["shape"], names)
-                drafts = [vars(term) for term in proposed]
-            terms = _read_terms(drafts)
-            if "save" in request.POST:
-                columns.change_columns(dataset, [_change(column, form.cleaned_data, terms)])
-                messages.success(request, f"“{column['name']}” is saved.")
-                return redirect("column", id, number)
+    with refusals_on(form):
+        if proposal.is_valid():
+            names = [name.strip() for name in proposal.cleaned_data["names"].split(",") if name.strip()]
+            drafts = list(
+                map(vars, columns.proposed_terms(dataset, column, proposal.cleaned_data["shape"], names))
+            )
+        terms = _read_terms(drafts)
+        if "save" in request.POST and form.is_valid():
+            change = form.edits | {"name": column["name"]}
+            if "terms" in change:
+                change["terms"] = [vars(term) | {"params": list(term.params)} for term in terms]
+            columns.change_columns(dataset, [change])
+            messages.success(request, f"“{column['name']}” is saved.")
+            return redirect("column", id, number)
     profile = column["profile"]
     context = {
         "study": dataset.study,
         "dataset": dataset,
         "column": column,
         "form": form,
+        "proposal": proposal,
         "summary": histogram.summary(profile),
         "plot": "span" in profile and histogram.over_terms(profile, terms),
         "levels": [
@@ -77,25 +116,6 @@ def edit(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
         ],
     }
     return render(request, "data/column.html", context)
-
-
-def _change(column: Column, typed: dict[str, Any], terms: list[Term]) -> dict[str, Any]:
-    """A type's own settings count only if they were on the page."""
-    own = {
-        "number": {"log": typed["log"]},
-        "ordinal": {"levels": typed["levels"]},
-        "fuzzy": {"terms": [vars(term) | {"params": list(term.params)} for term in terms]},
-    }
-    common = {"name": column["name"], "type": typed["type"], "missing_codes": typed["missing_codes"]}
-    return common | own.get(column["type"], {})
-
-
-def _typed_terms(data: QueryDict) -> list[Draft]:
-    named = zip(data.getlist("term"), data.getlist("term-shape"), strict=False)
-    return [
-        {"name": name, "shape": shape, "params": data.getlist(f"params-{at}")}
-        for at, (name, shape) in enumerate(named)
-    ]
 
 
 def _read_terms(drafts: list[Draft]) -> list[Term]:

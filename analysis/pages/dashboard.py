@@ -9,6 +9,7 @@ from analysis.kinds.kind import View
 from analysis.pages.reports import report_context
 from analysis.pages.waiting import waited_for
 from analysis.services import rankings
+from analysis.services.sharing import shared_runs
 from elicitation.services.access import get_study
 from elicitation.services.experts import turnout
 from fuzzyweb.jobs.queues import hold_up
@@ -21,7 +22,7 @@ def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
     if not ranking and waited_for(request, attempt):
         study = get_study(request, id)
         ranking, attempt = rankings.latest(study), rankings.newest_attempt(study)
-    shown = f"{ranking.pk}-{len(ranking.notices)}" if ranking else "none"
+    shown = f"{ranking.pk}-{ranking.attempt}" if ranking else "none"
     if not ranking and attempt and attempt.pending:
         shown = "coming"
     changed = request.GET.get("shown") != shown
@@ -31,6 +32,7 @@ def dashboard(request: HttpRequest, id: UUID) -> HttpResponse:
         "attempt": attempt,
         "hold_up": attempt and hold_up(attempt),
         "turnout": turnout(study),
+        "shared_earlier": sum(run != ranking for run in shared_runs(study).filter(kind="ranking")),
         "shown": shown,
         "changed": changed,
     }

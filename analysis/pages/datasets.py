@@ -4,20 +4,20 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from analysis.models import Dataset
-from analysis.models.dataset import ROLES, TYPES
 from analysis.pages import histogram
+from analysis.pages.columns_form import ColumnsForm
 from analysis.services import columns, datasets
 from elicitation.design.hierarchy import Hierarchy
 from elicitation.models import Role
 from elicitation.services.access import get_part, get_study
-from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.queues import hold_up
 from fuzzyweb.text import counted
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import FileForm, ask_first, posted, refusals_as_messages, refusals_on
 
 COLUMNS_A_PAGE = 60
@@ -30,7 +30,7 @@ def _detected_or(choices: dict[Any, str], **options: Any) -> forms.TypedChoiceFi
     return forms.TypedChoiceField(choices=listed, required=False, empty_value=None, **options)
 
 
-class ReadingForm(forms.Form):
+class ReadingForm(EditForm):
     sheet = _detected_or({})
     header_row = forms.IntegerField(required=False, min_value=0, help_text="0 if there is none.")
     delimiter = _detected_or(
@@ -73,36 +73,26 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
         with refusals_on(form):
             datasets.read_again(dataset, form.cleaned_data)
             return redirect(dataset)
-    changes, problem = _changes(request.POST), ""
-    if "save" in request.POST:
-        try:
-            columns.change_columns(dataset, changes)
-        except Refusal as refusal:
-            problem = str(refusal)
-            dataset.refresh_from_db()
-        else:
-            datasets.rename(dataset, request.POST.get("title", ""))
+    described = columns.described_columns(dataset)
+    page = Paginator(described, COLUMNS_A_PAGE).get_page(request.GET.get("page"))
+    leaves = [leaf.name for leaf in Hierarchy.of(dataset.study).leaves]
+    columns_form = ColumnsForm(request.POST if "save" in request.POST else None, dataset, page, leaves)
+    if columns_form.is_valid():
+        with refusals_on(columns_form):
+            columns.change_columns(dataset, columns_form.changes)
+            datasets.rename(dataset, columns_form.edits.get("title", ""))
             messages.success(request, "The columns are saved.")
             return redirect(request.get_full_path())
-
-    typed = {change["name"]: change for change in changes}
-    described: list[dict[str, Any]] = [
-        c | typed.get(c["name"], {}) for c in columns.described_columns(dataset)
-    ]
-    page = Paginator(described, COLUMNS_A_PAGE).get_page(request.GET.get("page"))
     for column in page:
         column |= {"bars": histogram.bars(column["profile"]), "summary": histogram.summary(column["profile"])}
-    leaves = [leaf.name for leaf in Hierarchy.of(dataset.study).leaves]
     linked = {column["criterion"] for column in described}
     context = {
         "study": dataset.study,
         "dataset": dataset,
         "form": form,
-        "problem": problem,
+        "columns_form": columns_form,
         "page": page,
         "preview": [row[page.start_index() - 1 : page.end_index()] for row in dataset.preview],
-        "types": TYPES,
-        "roles": ROLES,
         "leaves": leaves,
         "unlinked": [name for name in leaves if name not in linked],
     }
@@ -128,10 +118,3 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     reports = counted(dataset.runs.count(), "report")
     loss = f"The file will be gone for good, with the {reports} made from it."
     return ask_first(request, f"Delete “{dataset}”?", loss, "Delete", dataset.get_absolute_url())
-
-
-def _changes(data: QueryDict) -> list[dict[str, str]]:
-    keys = ("name", "type", "role", "criterion")
-    rows = zip(*(data.getlist(key) for key in keys), strict=False)
-    changes = [dict(zip(keys, row, strict=True)) for row in rows]
-    return [change for change in changes if change["type"] in TYPES and change["role"] in ROLES]

@@ -19,8 +19,8 @@ from analysis.kinds.kind import View
 from analysis.kinds.ranking.report.privacy import pseudonym
 from analysis.models import Run
 from analysis.reports.html import render_blocks
-from analysis.services import downloads, runs
-from analysis.services.runs import own_run
+from analysis.services import downloads, sharing
+from analysis.services.runs import listed_runs, own_run
 from fuzzyweb.web.forms import refusals_as_messages
 
 PUBLIC = View(public=True)
@@ -43,7 +43,15 @@ def report_context(run: Run, view: View) -> dict[str, Any]:
     names = [pseudonym(n) if view.pseudonyms else e["name"] for n, e in enumerate(experts, 1)]
     report = render_blocks(report_of(run, view), address)
     links = KINDS[run.kind].links
-    return {"report": report, "view": view, "query": query, "expert_names": names, "links": links}
+    parts = listed_runs(run.study).filter(pk__in=[part["id"] for part in (run.result or {}).get("runs", [])])
+    return {
+        "parts": parts.reverse(),
+        "report": report,
+        "view": view,
+        "query": query,
+        "expert_names": names,
+        "links": links,
+    }
 
 
 def report_file(request: HttpRequest, id: UUID, extension: str) -> HttpResponse:
@@ -62,7 +70,7 @@ def rows(request: HttpRequest, id: UUID) -> HttpResponseBase:
 def share(request: HttpRequest, id: UUID) -> HttpResponse:
     run = own_run(request, id)
     with refusals_as_messages(request):
-        runs.set_shared(run, shared="revoke" not in request.POST)
+        sharing.set_shared(run, shared="revoke" not in request.POST)
         if not run.share_token:
             messages.success(request, "The link no longer works.")
     return redirect(run)
@@ -71,6 +79,8 @@ def share(request: HttpRequest, id: UUID) -> HttpResponse:
 def by_shared_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def page(request: HttpRequest, token: str, **arguments: str) -> HttpResponse:
         run = get_object_or_404(Run.objects.defer("inputs", "model"), share_token=token)
+        if sharing.why_not_shareable(run):
+            return render(request, "runs/withheld.html", {"pending": run.pending}, status=404)
         return view(request, run, **arguments)
 
     return login_not_required(never_cache(page))

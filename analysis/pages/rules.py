@@ -71,7 +71,11 @@ def index(request: HttpRequest, id: UUID, extension: str = "") -> HttpResponse:
 
 def detail(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
     run = own_run(request, id)
-    rule, behind = rules.rule_of(run, number), rules.rows_behind(run, number)
+    inverse = bool(request.GET.get("inverse"))
+    rule, behind = (
+        rules.rule_of(run, number, inverse=inverse),
+        rules.rows_behind(run, number, inverse=inverse),
+    )
     page = Paginator(behind.index, A_PAGE).get_page(request.GET.get("page"))
     cells = rules.cells_of(run, page.object_list)
     names = sorted(cells, key=lambda name: name not in rule["text"])[:SHOWN_COLUMNS]
@@ -94,7 +98,7 @@ def detail(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
 
 
 def rows(request: HttpRequest, id: UUID, number: int) -> HttpResponseBase:
-    return rules.rows_file(own_run(request, id), number)
+    return rules.rows_file(own_run(request, id), number, inverse=bool(request.GET.get("inverse")))
 
 
 def _figures(rule: rules.Rule, listing: RuleList) -> list[tuple[str, str]]:

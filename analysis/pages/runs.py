@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -22,9 +23,14 @@ from elicitation.services.access import get_study
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
 from fuzzyweb.jobs.queues import hold_up
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import ask_first, posted, refusals_as_messages
 
 RUNS_A_PAGE = 25
+
+
+class TitleForm(EditForm):
+    title = forms.CharField(max_length=200)
 
 
 def index(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -73,14 +79,16 @@ def create(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
 
 def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     run = own_run(request, id)
-    if request.method == "POST":
-        runs.retitle(run, request.POST.get("title", ""))
+    form = TitleForm(posted(request), initial={"title": run.title})
+    if form.is_valid():
+        runs.retitle(run, form.edits.get("title", ""))
         return redirect(run)
     if waited_for(request, run):
         run = own_run(request, id)
     context: dict[str, Any] = {
         "study": run.study,
         "run": run,
+        "form": form,
         "hold_up": hold_up(run),
         "settings": unusual(run),
     }

@@ -7,6 +7,7 @@ from analysis.pages import (
     column,
     dashboard,
     datasets,
+    links,
     overview,
     predict,
     reports,
@@ -22,6 +23,7 @@ study = [
     path("data/", datasets.index, name="data"),
     path("analyses/", runs.index, name="analyses"),
     path("analyses/new/<slug:kind>/", runs.create, name="new-run"),
+    path("links/", links.index, name="links"),
     path("export/", archives.export, name="export-study"),
 ]
 dataset = [

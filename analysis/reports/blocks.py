@@ -12,6 +12,7 @@ Rows = Sequence[Sequence[Any]]  # of real numbers, text or None
 @dataclass(frozen=True, kw_only=True)
 class Block:
     private: bool = False  # it shows single experts or data rows, so a shared link leaves it out
+    spread: bool = False  # it shows how far the experts differ
     folded: bool = False  # a page shows it on request
 
     @property

@@ -35,6 +35,11 @@ STYLE = {
 LABELLED_MARK = re.compile(r'<path aria-label="([^"]*)" role="[^"]*" aria-roledescription="[^"]*"([^>]*)/>')
 ARIA = re.compile(r' (?:role|aria-[a-z]+)="[^"]*"')
 TAG = re.compile(r"<[^>]+>")
+# Vega looks names up in plain JavaScript objects, each of which inherits these.
+INHERITED = re.compile(
+    r'"(constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String|valueOf|__\w+__)"'
+)
+DISGUISE = "\u2060"  # an invisible character, which makes such a name an ordinary one
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -68,4 +73,5 @@ def _svg(design: Design, width: int, **frame: Any) -> str:
 
 @lru_cache(maxsize=256)
 def _render(spec: str) -> str:
-    return NOT_IN_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+    svg = vl_convert.vegalite_to_svg(INHERITED.sub(rf'"\1{DISGUISE}"', spec), allowed_base_urls=[])
+    return NOT_IN_XML.sub("", svg.replace(DISGUISE, ""))

@@ -1,10 +1,26 @@
 """A table as LaTeX, for the `booktabs` package."""
 
+import unicodedata
+
 from analysis.reports.blocks import Table
 from fuzzyweb.text import tidy
 
+# pdfLaTeX knows accented letters, but no Greek and few signs.
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+}
+SIGNS = {
+    **{"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "±": "pm", "×": "times", "÷": "div", "·": "cdot"},
+    **{"→": "rightarrow", "←": "leftarrow", "↑": "uparrow", "↓": "downarrow", "∞": "infty", "∈": "in"},
+    **{"▲": "triangle", "▼": "bigtriangledown", "√": "surd", "∑": "Sigma", "∆": "Delta", "µ": "mu"},
+}
 ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
+    {letter: f"$\\{name.capitalize() if letter.isupper() else name}$" for letter, name in GREEK.items()}
+    | {sign: f"$\\{name}$" for sign, name in SIGNS.items()}
+    | {digit: f"$_{number}$" for number, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {digit: f"$^{number}$" for number, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {character: f"\\{character}" for character in "&%$#_{}"}
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -15,11 +31,7 @@ ESCAPES = str.maketrans(
         # After a line's end, these would be read as its options.
         "[": "{[}",
         "*": "{*}",
-        # Our own signs, which pdfLaTeX does not know.
         "−": "$-$",
-        "α": r"$\alpha$",
-        "λ": r"$\lambda$",
-        "≤": r"$\leq$",
     }
 )
 

@@ -9,11 +9,10 @@ from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import DatabaseError, transaction
 from django.http import FileResponse
 
-from analysis import storage
+from analysis import cell_files, storage
 from analysis.kinds import KINDS
 from analysis.kinds.ranking import RANKING
 from analysis.kinds.ranking.stored import renumber
@@ -23,7 +22,7 @@ from elicitation.services import log, rounds, transfer
 from fuzzyweb.accounts.models import User
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status
-from fuzzyweb.records import from_record, to_json, to_record
+from fuzzyweb.records import from_record, one_moment, to_json, to_record
 from fuzzyweb.web.downloads import TYPES, file_name
 
 FORMAT = 1
@@ -32,14 +31,14 @@ MANIFEST_BYTES = 500 * 10**6
 UNPACKED_BYTES = 5 * 10**9
 # What a damaged archive raises: in unpacking, in its JSON, and in storing its records.
 DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
     *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError),
     *(ValidationError, DatabaseError),
 )
 JOB = ("status", "progress", "notices", "created_at", "finished_at")
 DATASET = (
     *(*JOB, "name", "size", "options", "revision"),
-    *("reading", "sheets", "rows", "preview", "columns"),
+    *("reading", "sheets", "rows", "preview", "columns", "set_aside"),
 )
 RUN = (
     *(*JOB, "kind", "title", "params", "inputs", "result", "model", "names", "version"),
@@ -50,11 +49,14 @@ RUN = (
 def export_study(study: Study) -> FileResponse:
     """Everything finished. Links are left out, since the file may be passed around."""
     log.record(study, "Exported the study")
-    datasets = list(study.datasets.exclude(cells="").order_by("created_at"))
-    runs = list(study.runs.filter(status=Status.DONE).order_by("created_at"))
+    with one_moment():
+        study.refresh_from_db()
+        datasets = list(study.datasets.exclude(cells="").order_by("created_at"))
+        runs = list(study.runs.filter(status=Status.DONE).order_by("created_at"))
+        panel = transfer.dump(study)
     manifest = {
         "format": FORMAT,
-        "study": transfer.dump(study),
+        "study": panel,
         "datasets": [to_record(d, ("id", "original", "cells", *DATASET)) for d in datasets],
         "runs": [to_record(run, ("id", "dataset_id", "ranking_id", "rows", *RUN)) for run in runs],
     }
@@ -63,10 +65,11 @@ def export_study(study: Study) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, to_json(manifest))
-        for name in sorted(names - {""}):
+        # The runs' files go first, since a superseded ranking's are the likeliest to be pruned meanwhile.
+        for name in sorted(names - {""}, reverse=True):
             # Parquet is compressed already, and a member given by its record is stored as it is.
             member = zipfile.ZipInfo(name) if name.endswith(".parquet") else name
-            with default_storage.open(name) as source, archive.open(member, "w", force_zip64=True) as target:
+            with storage.opened(name) as source, archive.open(member, "w", force_zip64=True) as target:
                 shutil.copyfileobj(source, target)
     file.seek(0)
     name = file_name(study.name, "zip")
@@ -118,9 +121,10 @@ def _restore(owner: User, archive: zipfile.ZipFile, manifest: dict[str, Any], fo
     for record in manifest["datasets"]:
         dataset = datasets[record["id"]] = from_record(Dataset, record, DATASET, study=study)
         dataset.original = copy(record["original"], dataset, "original")
-        dataset.cells = copy(record["cells"], dataset, "cells.parquet")
+        dataset.cells = copy(record["cells"], dataset, storage.parquet_name("cells"))
+        cell_files.check_whole(dataset.cells, [column["name"] for column in dataset.columns], dataset.rows)
         dataset.status, dataset.progress = Status.DONE, 1
-        for column in dataset.columns:
+        for column in *dataset.columns, *dataset.set_aside.values():
             if column.get("link"):
                 column["link"] = item_keys[column["link"]]
         dataset.save()
@@ -131,14 +135,20 @@ def _restore(owner: User, archive: zipfile.ZipFile, manifest: dict[str, Any], fo
         run.status, run.ranking = Status.DONE, runs.get(record["ranking_id"])
         if run.ranking and "ranking" in run.params:
             run.params["ranking"] = str(run.ranking.pk)
-        run.rows = record["rows"] and copy(record["rows"], run, "rows.parquet")
+        run.rows = record["rows"] and copy(record["rows"], run, storage.parquet_name("rows"))
+        if run.rows:
+            storage.load_frame(run.rows)  # which raises if the file is damaged
         if record["dataset_id"] or "data" in run.inputs:
             run.dataset = datasets[record["dataset_id"]]
             run.params["dataset"] = str(run.dataset.pk)
             if further := run.params.get("datasets"):
                 run.params["datasets"] = [str(datasets[key].pk) for key in further]
             run.inputs.pop("others", None)  # which only the computation reads
-            run.inputs["data"]["cells"] = copy(_cells(run), run.dataset, "cells.parquet")
+            run.inputs["data"]["cells"] = copy(_cells(run), run.dataset, storage.parquet_name("cells"))
+            if (data := run.inputs["data"])["cells"] != run.dataset.cells:
+                cell_files.check_whole(
+                    data["cells"], [column["name"] for column in data["columns"]], data["rows"]
+                )
         if KINDS[run.kind] is RANKING:
             renumber(run, item_keys, expert_ids)
         run.save()

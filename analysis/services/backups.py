@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from secrets import token_hex
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -24,17 +25,21 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
+from analysis import storage
 from analysis.models import Dataset, Run
 from fuzzyweb import __version__
 from fuzzyweb.accounts.models import User
-from fuzzyweb.errors import Refusal
-from fuzzyweb.jobs.models import PENDING
+from fuzzyweb.errors import DeletedMeanwhile, Refusal
+from fuzzyweb.jobs.models import BACKUP, PENDING, Pulse
+from fuzzyweb.records import one_moment
 
 FORMAT = 1
 MANIFEST = "backup.json"
 APPS = ("fuzzyweb", "knox", "elicitation", "analysis")
-PASSING = ("fuzzyweb.pulse", "fuzzyweb.spent")  # which say nothing once the site has stopped
+# These say nothing once the site has stopped.
+PASSING = ("fuzzyweb.pulse", "fuzzyweb.spent", "fuzzyweb.sentform")
 TRIES = 3
 BATCH = 500
 
@@ -42,9 +47,12 @@ BATCH = 500
 def back_up(path: Path) -> dict[str, int]:
     """Of a live site, as it stood at one moment. Returns each table's number of rows."""
     for _ in range(TRIES):
-        with NamedTemporaryFile(dir=path.parent, suffix=".part") as draft:  # private to its owner
+        with (
+            _pruning_paused(),
+            NamedTemporaryFile(dir=path.parent, suffix=".part") as draft,
+        ):  # private to its owner
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                with _snapshot():
+                with one_moment():
                     counts, names = _write_tables(archive), _stored_names()
                 missing = _write_files(archive, names)
             if not missing:
@@ -76,18 +84,16 @@ def restore(path: Path) -> dict[str, int]:
 
 
 @contextmanager
-def _snapshot() -> Iterator[None]:
-    """A transaction that sees one moment, and holds up no writer."""
-    connection.ensure_connection()
-    usual = getattr(connection, "transaction_mode", None)
-    vars(connection)["transaction_mode"] = "DEFERRED"  # SQLite's; ours would take the write lock
+def _pruning_paused() -> Iterator[None]:
+    """On a busy site, superseded rankings would be pruned with their files faster than we could copy."""
+    name = f"{BACKUP} {token_hex(4)}"
+    can_tell = Pulse._meta.db_table in connection.introspection.table_names()
+    pulse = can_tell and Pulse.objects.create(queue=name, seen_at=timezone.now())
     try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
+        yield
     finally:
-        vars(connection)["transaction_mode"] = usual
+        if pulse:
+            pulse.delete()
 
 
 def _write_tables(archive: zipfile.ZipFile) -> dict[str, int]:
@@ -119,13 +125,14 @@ def _stored_names() -> list[str]:
 def _write_files(archive: zipfile.ZipFile, names: Iterable[str]) -> str | None:
     """Files never change, but one may have been deleted since the snapshot. Returns that one."""
     for name in names:
-        if not default_storage.exists(name):
+        try:
+            with (
+                storage.opened(name) as source,
+                archive.open(f"files/{name}", "w", force_zip64=True) as target,
+            ):
+                shutil.copyfileobj(source, target)
+        except DeletedMeanwhile:
             return name
-        with (
-            default_storage.open(name) as source,
-            archive.open(f"files/{name}", "w", force_zip64=True) as target,
-        ):
-            shutil.copyfileobj(source, target)
     return None
 
 

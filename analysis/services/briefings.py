@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404
 
+from analysis.kinds.common.anonymity import why_too_few
 from analysis.models import Run
 from elicitation.services import log, rounds
 from fuzzyweb.errors import Refusal
@@ -19,7 +20,7 @@ def briefing_of(run: Run) -> dict[str, Any]:
     if result["selection"]["verdict"] == "no-signal":
         raise Refusal("The data say nothing firm about these criteria, so showing them would mislead.")
     # In a smaller panel, its weights, or just their order, would give a colleague's away.
-    of_panel = run.inputs["selection"]["experts"] >= rounds.ANONYMOUS_FROM
+    of_panel = not why_too_few(run)
     criteria, shown = result["criteria"], ["name", "data"]
     if of_panel:
         shown += ["panel", "standing"]

@@ -36,7 +36,7 @@ def first_columns(
     Also the values under those guesses, to be stored beside the text.
     """
     hierarchy = Hierarchy.of(dataset.study)
-    earlier = {column["name"]: column for column in dataset.columns}
+    earlier = _settings_so_far(dataset)
     columns: list[Column] = []
     guessed: dict[str, pd.Series] = {}
     for found in describe_columns(table, progress=lambda share: progress(share / 2)):
@@ -56,6 +56,22 @@ def first_columns(
             column["link"] = criterion.pk  # so that renaming the criterion does not unlink it
         columns.append(column)
     return columns, guessed
+
+
+def settings_set_aside(dataset: Dataset, columns: Sequence[Column]) -> dict[str, Column]:
+    """What the analyst chose before, and these new columns have not taken up."""
+    taken = {column["name"]: column["chosen"] for column in columns}
+    return {name: own for name, own in _settings_so_far(dataset).items() if taken.get(name) != own["chosen"]}
+
+
+def _settings_so_far(dataset: Dataset) -> dict[str, Column]:
+    settings = dict(dataset.set_aside)
+    for column in dataset.columns:
+        own = {key: column[key] for key in ("role", "link", "chosen") if key in column}
+        own["chosen"] = own["chosen"] or settings.get(column["name"], own)["chosen"]
+        if own != {"role": "feature", "chosen": {}}:
+            settings[column["name"]] = own
+    return settings
 
 
 def change_columns(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> None:
@@ -142,8 +158,10 @@ def _changed(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> list[Col
             k: change[k] for k in MEANING if k in change and (change[k] or None) != (column.get(k) or None)
         }
         if new:
-            text = cell_files.load_text(dataset.cells, [name])[name]
+            text = cell_files.load_as_numbered_in_file(dataset.cells, name, options.header_row or 0)
             try:
+                if "missing_codes" in new:
+                    new["missing_codes"] = cells.read_codes(new["missing_codes"], text, options)
                 columns[name] = _with_meaning(column, column["chosen"] | new, text, options)
             except Refusal as refusal:
                 raise Refusal(str(refusal), "columns") from None

@@ -5,16 +5,16 @@ from pathlib import PurePath
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
 from analysis import cell_files, storage
 from analysis.methods.common.steps import ignore
 from analysis.models import Dataset
-from analysis.services.columns import first_columns
+from analysis.services.columns import first_columns, settings_set_aside
 from elicitation.models import Study
 from elicitation.services import log
+from elicitation.services.changes import editing
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import Status, deleted_meanwhile
 from fuzzyweb.jobs.queues import enqueue
@@ -48,8 +48,9 @@ def read_again(dataset: Dataset, options: dict[str, Any]) -> None:
 
 
 def delete_dataset(dataset: Dataset) -> None:
-    log.record(dataset.study, f"Deleted “{dataset}”, with its reports")
-    dataset.delete()
+    with editing(dataset.study):  # so that no run of it is stored meanwhile
+        log.record(dataset.study, f"Deleted “{dataset}”, with its reports")
+        dataset.delete()
 
 
 def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
@@ -72,7 +73,7 @@ def read_with(dataset: Dataset, options: dict[str, Any]) -> None:
 
 
 def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
-    with default_storage.open(dataset.original) as file:
+    with storage.opened(dataset.original) as file:
         table = read_table(
             file.read(),
             ReadOptions(**dataset.options),
@@ -91,6 +92,7 @@ def perform(dataset: Dataset, progress: Progress) -> dict[str, Any]:
         "rows": len(table.cells),
         "preview": [[tidy(text)[:80] for text in row] for row in head.to_numpy().tolist()],
         "columns": columns,
+        "set_aside": settings_set_aside(dataset, columns),
         "notices": table.notices,
         "revision": dataset.revision + 1,
     }

@@ -12,12 +12,12 @@ from django.utils.timezone import localtime
 
 from analysis import storage
 from analysis.cell_files import load_text
-from analysis.kinds import report_of
+from analysis.kinds import KINDS, report_of
 from analysis.kinds.kind import View
 from analysis.methods.common.compiled import in_threads
 from analysis.models import Run
 from analysis.reports import drawing, html, latex, pdf, xlsx
-from analysis.reports.blocks import Block, Chart, Document, Table
+from analysis.reports.blocks import Block, Chart, Document, Notices, Table
 from fuzzyweb.web import downloads
 
 RENDERERS = {"pdf": pdf.render, "xlsx": xlsx.render}
@@ -28,7 +28,12 @@ def report_file(run: Run, view: View, extension: str) -> HttpResponse:
         raise Http404("A report downloads as pdf or xlsx.")
     made = f"{localtime(run.created_at):%-d %B %Y}"
     subtitle = f"{run.study} · {made} · fuzzyweb {run.version}"
-    document = Document(run.title, subtitle, report_of(run, replace(view, complete=True)))
+    blocks = report_of(run, replace(view, complete=True))
+    if run.outdated:
+        blocks.insert(
+            0, Notices(["Out of date: the judgements or the data have changed since this was made."])
+        )
+    document = Document(run.title, subtitle, blocks)
     return downloads.download(RENDERERS[extension](document), f"{run.study} {run}", extension)
 
 
@@ -57,6 +62,8 @@ def rows_file(run: Run) -> FileResponse:
     if not run.rows:
         raise Http404("This run has no results for each row.")
     results = storage.load_frame(run.rows)
+    if with_names := KINDS[run.kind].name_rows:
+        results = with_names(run, results)
     cells = load_text(run.inputs["data"]["cells"]).reindex(results.index) if run.dataset_id else None
     return results_file(f"{run} rows", results, cells)
 

@@ -1,21 +1,24 @@
 """The panel's own ranking, which follows its answers without anyone asking."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from analysis.models import Run
 from analysis.models.run import BULKY, UNSTARTED
-from elicitation.models import Expert, Study
+from elicitation.models import Study
 from elicitation.services.snapshot import latest_answered_round
 from fuzzyweb import __version__
-from fuzzyweb.jobs.models import PENDING, Status
+from fuzzyweb.jobs.models import BACKUP, PENDING, Pulse, Status
 from fuzzyweb.jobs.queues import enqueue
+from fuzzyweb.jobs.worker import complete
 
 QUIET = timedelta(seconds=0.75)  # a burst has ended when nothing has changed for this long
 LONGEST_DELAY = timedelta(seconds=5)
 KEPT_WHEN_SUPERSEDED = timedelta(minutes=1)  # for a client that has just read its id
+LONGEST_BACKUP = timedelta(hours=12)  # one that has not ended by then was killed
 
 
 def finished(study: Study) -> QuerySet[Run]:
@@ -55,6 +58,8 @@ def schedule(study: Study) -> None:
 
 def prune() -> None:
     """Delete automatic rankings that nothing cites, once a later one of their round stands."""
+    if Pulse.objects.filter(queue__startswith=BACKUP, seen_at__gt=timezone.now() - LONGEST_BACKUP).exists():
+        return  # it may be about to copy their files
     successors = Run.objects.filter(
         study=OuterRef("study"),
         automatic=True,
@@ -68,18 +73,11 @@ def prune() -> None:
     ended.filter(Exists(successors)).exclude(status=Status.DONE).delete()
 
 
-def erase(expert: Expert) -> None:
-    """Take an expert's name, answers and weights out of every ranking that copied them.
-
-    The panel's weights stay, since other runs and papers may rest on them.
-    """
-    from analysis.kinds.ranking.stored import erase_from
-
-    rankings = expert.study.runs.filter(kind="ranking").exclude(UNSTARTED)
-    for run in rankings.select_for_update():
-        # A worker may hold a copy, even of inputs that it has not stored yet, and must store nothing.
-        if erase_from(run, str(expert.pk)) or (run.pending and not run.inputs):
-            if run.pending:
-                run.status, run.finished_at = Status.CANCELLED, timezone.now()
-                schedule(expert.study)
-            run.save()
+def earlier_rounds(run: Run) -> list[dict[str, Any]]:
+    """In a worker: the summary of each round before this ranking's, as it was last ranked."""
+    rankings = run.study.runs.filter(kind="ranking", standard=True, round__lt=run.round).defer(*BULKY)
+    for ranking in rankings.filter(status__in=PENDING).order_by("round"):
+        complete(ranking)
+    standard = finished(run.study).filter(standard=True)
+    earlier = (standard.filter(round=number).first() for number in range(1, run.round))
+    return [ranking.result["rounds"][-1] for ranking in earlier if ranking and ranking.result]

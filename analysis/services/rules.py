@@ -22,7 +22,7 @@ Rule = dict[str, Any]
 
 
 class RuleQuery(Strict):
-    contains = serializers.CharField(default="", help_text="Words that the rule must have.")
+    contains = serializers.CharField(default="", help_text="Words that the rule must have, in any order.")
     then = serializers.CharField(default="", help_text="What it must conclude.")
     sort = serializers.CharField(
         default="number", help_text="number, conditions or a measure. With a minus, greatest first."
@@ -47,7 +47,7 @@ def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
     asked = validated(
         RuleQuery, {name: value for name, value in query.items() if value != "" and name != "page"}
     )
-    key, words = asked["sort"].removeprefix("-"), name_key(asked["contains"])
+    key, words = asked["sort"].removeprefix("-"), name_key(asked["contains"]).split()
     if key not in (keys := ("number", "conditions", *listing.measures)):
         raise Refusal(f"Sort by one of: {', '.join(keys)}.", "sort")
     rules = (run.result or {})["rules"]
@@ -59,7 +59,7 @@ def find_rules(run: Run, query: Mapping[str, Any]) -> list[Rule]:
         for rule in rules
         if asked["then"] in ("", rule["then"])
         and all(rule[name] >= value for name, value in least.items())
-        and (not words or words in name_key(rule["text"]))
+        and all(word in name_key(rule["text"]) for word in words)
     )
     return sorted(kept, key=lambda rule: rule[key] or 0, reverse=key != asked["sort"])
 
@@ -69,24 +69,23 @@ def rules_file(run: Run, query: Mapping[str, Any], extension: str) -> HttpRespon
     return downloads.table_file(f"{run} rules", extension, [c.name for c in columns], rows)
 
 
-def rule_of(run: Run, number: int) -> Rule:
-    listing_of(run)
-    rules = (run.result or {})["rules"]
-    if not 1 <= number <= len(rules):
+def rule_of(run: Run, number: int, *, inverse: bool = False) -> Rule:
+    listing, rules = listing_of(run), (run.result or {})["rules"]
+    if not 1 <= number <= len(rules) or (inverse and not listing.inverse):
         raise Http404("This run has no such rule.")
-    return rules[number - 1]
+    return listing.inverse(rules[number - 1]) if inverse and listing.inverse else rules[number - 1]
 
 
-def rows_behind(run: Run, number: int) -> pd.DataFrame:
+def rows_behind(run: Run, number: int, *, inverse: bool = False) -> pd.DataFrame:
     """By row number: whether, or how far, the rule holds for each row that it matches."""
-    return listing_of(run).behind(run, rule_of(run, number)["number"] - 1)
+    return listing_of(run).behind(run, rule_of(run, number, inverse=inverse)["number"] - 1, inverse)
 
 
 def cells_of(run: Run, rows: pd.Index) -> pd.DataFrame:
     return load_rows(run.inputs["data"]["cells"], rows)
 
 
-def rows_file(run: Run, number: int) -> FileResponse:
-    rows = rows_behind(run, number)
+def rows_file(run: Run, number: int, *, inverse: bool = False) -> FileResponse:
+    rows = rows_behind(run, number, inverse=inverse)
     cells = load_text(run.inputs["data"]["cells"])
     return results_file(f"{run} rule {number}", rows.assign(row=rows.index), cells.loc[rows.index])

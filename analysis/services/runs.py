@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -12,20 +11,18 @@ from django.utils import timezone
 from analysis import storage
 from analysis.kinds import KINDS, draft_run
 from analysis.kinds.classifier.threshold import cutoffs_of
-from analysis.kinds.kind import SMALLEST_GROUP, any_small
-from analysis.kinds.study_report.parts import parts_of
 from analysis.methods.classifiers.measures import nearest_threshold
 from analysis.models.run import BULKY, Run
-from analysis.services.rankings import latest, newest_attempt
+from analysis.services.rankings import finished, latest, newest_attempt
 from elicitation.models import Role, Study
-from elicitation.models.expert import new_token
 from elicitation.services import log
 from elicitation.services.access import get_part
+from elicitation.services.changes import editing
 from fuzzyweb.accounts.services import acting
-from fuzzyweb.errors import Refusal, Unavailable
-from fuzzyweb.jobs.models import Status
+from fuzzyweb.errors import DeletedMeanwhile, Refusal, Unavailable
+from fuzzyweb.jobs.models import PENDING, Status
 from fuzzyweb.jobs.queues import LONGEST_WAIT, cancel, enqueue, wait_for
-from fuzzyweb.jobs.worker import Progress, work
+from fuzzyweb.jobs.worker import Progress, complete, work
 from fuzzyweb.text import counted, tidy
 from fuzzyweb.web import rates
 
@@ -44,9 +41,12 @@ def listed_runs(study: Study) -> QuerySet[Run]:
 def start_run(study: Study, kind: str, params: Mapping[str, Any], title: str = "") -> Run:
     if user := acting.get():
         rates.spend(rates.RUNS, user.pk)
+    erasures = study.erasures
     run = draft_run(study, kind, params)
     run.title = tidy(title) or run.title
-    with transaction.atomic():
+    with editing(study):
+        if study.erasures != erasures:  # the draft may hold what has just been erased
+            raise DeletedMeanwhile
         for each in *run.starts, run:
             each.created_at = timezone.now()  # a report comes after its parts
             each.save()
@@ -132,22 +132,8 @@ def move_threshold(run: Run, risk: float) -> None:
     log.record(run.study, f"Moved the threshold of “{run}” to {100 * risk:g}%")
 
 
-def set_shared(run: Run, *, shared: bool) -> None:
-    """Sharing again keeps the link. After it is revoked, the next one is new."""
-    if shared and run.status != Status.DONE:
-        raise Refusal("Only a finished run has a report to share.")
-    for part in [run, *parts_of(run)] if shared else []:
-        if part.dataset_id and part.inputs["data"]["kept"] < SMALLEST_GROUP:
-            raise Refusal(f"A report on fewer than {SMALLEST_GROUP} rows cannot be shared.")
-        if any_small(part.inputs.get("target", {}).get("sizes", [])):
-            raise Refusal(f"A report that names a class of under {SMALLEST_GROUP} rows cannot be shared.")
-    run.share_token = (run.share_token or new_token()) if shared else None
-    run.save(update_fields=["share_token"])
-    log.record(run.study, f"{'Shared' if shared else 'Stopped sharing'} “{run}”")
-
-
 def perform(run: Run, progress: Progress) -> dict[str, Any]:
-    if run.automatic and not run.inputs:
+    if not run.inputs:
         _freeze_late(run)
     outcome = KINDS[run.kind].compute(run, progress)
     fields: dict[str, Any] = {"result": outcome.result, "notices": [*run.notices, *outcome.notices]}
@@ -158,9 +144,26 @@ def perform(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _freeze_late(run: Run) -> None:
-    """An automatic ranking takes its inputs as it starts, which lets one serve a whole burst."""
-    draft = draft_run(run.study, run.kind, {})
-    names = ("title", "params", "inputs", "panel_revision", "standard", "round")
+    """Two sorts of run take their inputs as they start.
+
+    An automatic ranking does, which lets one serve a whole burst. So does a run that an erasure emptied.
+    """
+    params, names = dict(run.params), ["params", "inputs", "panel_revision", "data_revision"]
+    if run.automatic:
+        names += ["title", "standard", "round"]
+    else:
+        params["ranking"] = str(_ranking_after_erasure(run).pk)
+        names.append("ranking")
+    draft = draft_run(run.study, run.kind, params)
     frozen = {name: getattr(draft, name) for name in names}
     run.row().filter(status=Status.RUNNING, attempt=run.attempt).update(**frozen)
-    vars(run).update(frozen)
+    for name, value in frozen.items():
+        setattr(run, name, value)
+
+
+def _ranking_after_erasure(run: Run) -> Run:
+    for ranking in run.study.runs.filter(kind="ranking", status__in=PENDING).defer(*BULKY):
+        complete(ranking)
+    if usable := finished(run.study).filter(uses=run).first() or latest(run.study):
+        return usable
+    raise Refusal("This rested on an expert who has been erased, and there is no ranking without them.")

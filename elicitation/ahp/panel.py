@@ -1,6 +1,6 @@
 """A panel's submitted answers as plain data: what a ranking freezes and computes from."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class Criterion(TypedDict):
@@ -14,6 +14,7 @@ class Panelist(TypedDict):
     name: str
     weight: float
     group: str
+    lacks: NotRequired[list[str]]  # the parts that they have yet to answer
 
 
 class Comparison(TypedDict):

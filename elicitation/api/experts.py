@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elicitation.api.fields import ValueField
+from elicitation.asking.questionnaire import questionnaires
 from elicitation.models import Consent, Expert, Mailing
 from elicitation.services import experts, mail, responses, standing
 from elicitation.services.access import get_part, get_study
@@ -28,6 +29,12 @@ class ExpertSerializer(Strict, serializers.ModelSerializer):
     status = serializers.CharField(
         source="standing.status", read_only=True, help_text="invited, started or finished"
     )
+    lacks = serializers.ListField(
+        source="standing.lacks",
+        child=serializers.CharField(),
+        read_only=True,
+        help_text="The parts that are still open, although they have submitted.",
+    )
     answered = serializers.IntegerField(source="standing.answered", read_only=True)
     cr = serializers.FloatField(source="standing.cr", read_only=True, allow_null=True)
     comment = serializers.CharField(source="standing.comment", read_only=True)
@@ -36,7 +43,7 @@ class ExpertSerializer(Strict, serializers.ModelSerializer):
         model = Expert
         fields = [
             *("id", "study", "name", "email", "weight", "group", "excluded", "link"),
-            *("status", "answered", "cr", "comment", "consents", "invited_at", "reminded_at"),
+            *("status", "lacks", "answered", "cr", "comment", "consents", "invited_at", "reminded_at"),
         ]
         read_only_fields = ["study", "invited_at", "reminded_at"]
         validators: list[Any] = []  # the service checks names, ignoring case
@@ -69,7 +76,7 @@ class ExpertList(generics.ListCreateAPIView):
 
 
 class ExpertDetail(generics.RetrieveUpdateDestroyAPIView):
-    """Deleting erases the expert and their answers, from stored rankings too."""
+    """Deleting erases the expert, and computes all that rested on their answers again."""
 
     serializer_class = ExpertSerializer
 
@@ -115,7 +122,7 @@ class Judgements(views.APIView):
     def get(self, request: Request, id: UUID) -> Response:
         """This round's answers, with the weightier item as `a`."""
         expert = get_part(request, Expert.objects.all(), id)
-        paper = standing.questionnaires(expert.study, [expert]).get(expert.pk)
+        paper = questionnaires(expert.study, [expert.pk]).get(expert.pk)
         return Response(
             [
                 {

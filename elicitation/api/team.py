@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +11,17 @@ from elicitation.models import Change, Member, Role
 from elicitation.services import team
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.web.rest import Strict, validated
+
+
+class LinkChoice(serializers.Serializer):
+    keep_links = serializers.BooleanField(
+        default=False,
+        help_text="By default, an editor’s removal or demotion renews every link that they saw.",
+    )
+
+
+def _link_choice(request: Request) -> dict[str, bool]:
+    return validated(LinkChoice, request.query_params)
 
 
 class MemberSerializer(Strict, serializers.ModelSerializer):
@@ -27,7 +38,7 @@ class MemberSerializer(Strict, serializers.ModelSerializer):
 
     def update(self, member: Member, fields: dict[str, Any]) -> Member:
         if "role" in fields:
-            team.change_role(member, fields["role"])
+            team.change_role(member, fields["role"], **_link_choice(self.context["request"]))
         return member
 
 
@@ -45,6 +56,7 @@ class MemberList(generics.ListAPIView):
         return Response(dict(MemberSerializer(member).data, link=link, sent=sent), status=201)
 
 
+@extend_schema_view(**dict.fromkeys(["put", "patch", "delete"], extend_schema(parameters=[LinkChoice])))
 class MemberDetail(generics.RetrieveUpdateDestroyAPIView):
     """The owner changes a colleague's role, removes them, or withdraws an invitation."""
 
@@ -54,7 +66,7 @@ class MemberDetail(generics.RetrieveUpdateDestroyAPIView):
         return get_part(self.request, Member.objects.all(), self.kwargs["id"], Role.OWNER)
 
     def perform_destroy(self, member: Member) -> None:
-        team.remove(member)
+        team.remove(member, **_link_choice(self.request))
 
 
 class ChangeSerializer(serializers.ModelSerializer):

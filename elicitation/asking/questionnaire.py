@@ -1,8 +1,10 @@
 """One expert's way through a study: what they have answered, and what comes next."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from hashlib import blake2b
+from uuid import UUID
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from elicitation import ahp
 from elicitation.design.hierarchy import Group, Hierarchy, Pair, PairKey
 from elicitation.design.scales import Answer
 from elicitation.models import Judgement, Response, Study
+from elicitation.models.response import CONTENT, PAIR
 
 
 class Section:
@@ -143,6 +146,11 @@ class Questionnaire:
     def joining_pair(self) -> Pair | None:
         return next(filter(None, (s.joining_pair for s in self.sections.values())), None)
 
+    @property
+    def lacking(self) -> list[Group]:
+        """The groups that have no weights yet, and that the expert has not passed over."""
+        return [s.group for s in self.sections.values() if not s.has_weights and s.left]
+
     def first_open(self) -> Pair | None:
         return next((s.remaining[0] for s in self.sections.values() if s.left), None)
 
@@ -163,3 +171,21 @@ class Questionnaire:
             return route[0]
         later = (s for s in sections[sections.index(here) + 1 :] if not s.skipped and s.route)
         return next((section.route[::direction][0] for section in later), None)
+
+
+def questionnaires(
+    study: Study, experts: Sequence[UUID], round: int | None = None
+) -> dict[UUID, Questionnaire]:
+    """By expert id, for those who have started this round or the one named. Only to be read."""
+    hierarchy, names = Hierarchy.of(study), [name for name in (*PAIR, *CONTENT) if name != "first"]
+    responses = list(Response.objects.filter(expert__in=experts, round=round or study.round))
+    rows = Judgement.objects.filter(response__in=responses).order_by("pk")
+
+    @cache  # equal judgements share one object, which is slower to make than all else here
+    def judgement(first: tuple | None, rest: tuple) -> Judgement:
+        return Judgement(first=first, **dict(zip(names, rest, strict=True)))
+
+    theirs: defaultdict[int, list[Judgement]] = defaultdict(list)
+    for row in rows.values_list("response", "first", *names):
+        theirs[row[0]].append(judgement(row[1] and tuple(row[1]), row[2:]))
+    return {r.expert_id: Questionnaire(study, hierarchy, r, theirs[r.pk]) for r in responses}

@@ -35,6 +35,13 @@ class Group:
     def of_alternatives(self) -> bool:
         return self.items[0].is_alternative
 
+    @property
+    def name(self) -> str:
+        """For an analyst."""
+        if self.under is None:
+            return "the main criteria"
+        return f"the alternatives under “{self.under}”" if self.of_alternatives else f"“{self.under}”"
+
     @cached_property
     def places(self) -> dict[int, int]:
         return {item.pk: place for place, item in enumerate(self.items)}

@@ -24,6 +24,8 @@ class Expert(models.Model):
     group = models.CharField(max_length=NAME_LENGTH, blank=True)
     excluded = models.BooleanField(default=False)
     token = models.CharField(max_length=40, null=True, unique=True, default=new_token)
+    # For someone who came by the open link: a digest of their device and the name that they gave.
+    joined_as = models.CharField(max_length=64, blank=True)
     invited_at = models.DateTimeField(null=True)
     reminded_at = models.DateTimeField(null=True)
 

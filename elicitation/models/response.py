@@ -31,6 +31,8 @@ class Response(models.Model):
     # Both hold `Group.key`s.
     skipped_groups = models.JSONField(default=list)
     stopped_groups = models.JSONField(default=list)
+    # The groups that it neither weighs nor skips. Null until `services.gaps` has worked that out.
+    lacking_groups = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["expert", "round"], name="one_response_a_round")]
@@ -53,7 +55,8 @@ class Judgement(models.Model):
     high = models.FloatField(null=True)
     label = models.CharField(max_length=40, blank=True)
     first = models.JSONField(null=True)  # [l, m, u, label], once the answer has been revised
-    carried = models.BooleanField(default=False)  # from the last round, and not yet looked at
+    # The pair is still to be asked: the row holds last round's answer, or only a comment.
+    carried = models.BooleanField(default=False)
     kept = models.BooleanField(default=False)  # the expert saw its conflict, and stands by it
     comment = models.TextField(blank=True)
 

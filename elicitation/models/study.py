@@ -70,6 +70,7 @@ class Study(models.Model):
     revision = models.PositiveIntegerField(default=0)  # rises with all that a ranking depends on
     # The highest number of an erased expert. The log goes by numbers, so none is given again.
     last_erased = models.PositiveIntegerField(default=0)
+    erasures = models.PositiveIntegerField(default=0)  # by which work in hand can tell that it missed one
 
     role: str = Role.OWNER  # of whoever fetched it
 

@@ -27,6 +27,10 @@ class Member(models.Model):
     def __str__(self) -> str:
         return str(self.user or self.email or "someone by link")
 
+    @property
+    def has_seen_links(self) -> bool:
+        return self.user_id is not None and self.role == Role.EDITOR
+
 
 class Change(models.Model):
     """A line of a study's log. It names no expert, so that erasing one leaves nothing here."""

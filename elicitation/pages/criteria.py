@@ -8,12 +8,15 @@ from django.shortcuts import redirect, render
 
 from elicitation.design import outline
 from elicitation.design.hierarchy import Hierarchy
+from elicitation.design.outline import Node
 from elicitation.models import Study
-from elicitation.pages.forms import DesignForm
+from elicitation.pages.forms import CriteriaForm
 from elicitation.services.access import get_study
-from elicitation.services.criteria import answered_items_missing_from
+from elicitation.services.criteria import answered_items_missing_from, answered_items_moved_by
+from elicitation.services.experts import turnout
 from elicitation.services.studies import update_study
 from fuzzyweb.errors import Refusal
+from fuzzyweb.text import counted
 from fuzzyweb.web.forms import posted, refusals_on
 
 
@@ -21,18 +24,18 @@ def edit(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id)
     if request.htmx:  # type: ignore[attr-defined]
         return render(request, "studies/_tree.html", tree_context(request.POST))
-    initial = DesignForm.initial_for(study)
-    form = DesignForm(posted(request), initial=initial)
-    leaving: list[dict[str, Any]] = []
+    form = CriteriaForm(posted(request), study)
+    questions: dict[str, Any] = {}
     if form.is_valid():
         with refusals_on(form):
-            leaving = _unexplained(study, form.cleaned_data, request.POST)
-            if not leaving:
-                update_study(study, **form.cleaned_data)
+            lists = form.cleaned_data["criteria"], form.cleaned_data["alternatives"]
+            if not (questions := _open_questions(study, *lists, request.POST)):
+                update_study(study, **form.edits)
                 messages.success(request, "The criteria are saved.")
+                _say_who_must_answer(request, study)
                 return redirect("criteria", id)
-    context = {"study": study, "form": form, "leaving": leaving}
-    return render(request, "studies/criteria.html", context | tree_context(request.POST or initial))
+    tree = tree_context({field.name: field.value() for field in form})
+    return render(request, "studies/criteria.html", {"study": study, "form": form} | questions | tree)
 
 
 def tree_context(typed: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,25 +57,42 @@ def tree_context(typed: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _unexplained(study: Study, design: dict[str, Any], replies: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Ask whether each answered item that has gone was renamed or removed, and apply the replies."""
-    outline.check(design["criteria"], design["alternatives"])
+def _open_questions(
+    study: Study, criteria: list[Node], alternatives: list[Node], replies: Mapping[str, Any]
+) -> dict[str, Any]:
+    """What the analyst must still confirm, before answers stop counting. Renamings are applied."""
+    outline.check(criteria, alternatives)
     current = Hierarchy.of(study)
     new = {
-        is_alternative: {
-            node.name: node for node, _ in outline.walk(design[part]) if not current.has(node.name)
-        }
-        for is_alternative, part in ((False, "criteria"), (True, "alternatives"))
+        is_alternative: {node.name: node for node, _ in outline.walk(nodes) if not current.has(node.name)}
+        for is_alternative, nodes in ((False, criteria), (True, alternatives))
     }
     leaving: list[dict[str, Any]] = [
-        {"item": item, "answers": count, "new_names": list(new[item.is_alternative])}
-        for item, count in answered_items_missing_from(study, design["criteria"] + design["alternatives"])
+        {
+            "item": item,
+            "answers": count,
+            "new_names": list(new[item.is_alternative]),
+            "reply": replies.get(f"became-{item.pk}"),
+        }
+        for item, count in answered_items_missing_from(study, criteria + alternatives)
     ]
-    if any(f"became-{entry['item'].pk}" not in replies for entry in leaving):
-        return leaving
-    for item in (entry["item"] for entry in leaving):
-        if node := new[item.is_alternative].get(replies[f"became-{item.pk}"]):
+    for entry in leaving:
+        item = entry["item"]
+        if node := new[item.is_alternative].get(entry["reply"]):
             if node.was:
                 raise Refusal(f"“{node.was}” and “{item}” cannot both become “{node.name}”.")
             node.was = item.name
-    return []
+    moving = answered_items_moved_by(study, criteria, alternatives)
+    unanswered = any(entry["reply"] is None for entry in leaving)
+    if unanswered or any(f"move-{item.pk}" not in replies for item, _ in moving):
+        return {"leaving": leaving, "moving": moving}
+    return {}
+
+
+def _say_who_must_answer(request: HttpRequest, study: Study) -> None:
+    if unfinished := turnout(study).submitted_with_gaps:
+        messages.warning(
+            request,
+            f"{counted(unfinished, 'expert')} who had submitted must now answer more, and the ranking "
+            "waits until someone has. The Panel tab shows who, and can remind them.",
+        )

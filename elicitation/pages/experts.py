@@ -8,13 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from elicitation.asking.questionnaire import questionnaires
 from elicitation.models import Expert, Role
 from elicitation.services import experts, standing
 from elicitation.services.access import get_part
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import ask_first, posted, refusals_on
 
 
-class ExpertForm(forms.Form):
+class ExpertForm(EditForm):
     name = forms.CharField()
     email = forms.EmailField(label="E-mail", required=False, max_length=254)
     group = forms.CharField(required=False, help_text="Such as a profession or a site.")
@@ -30,10 +32,10 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     form = ExpertForm(posted(request), initial=vars(expert).copy())
     if form.is_valid():
         with refusals_on(form):
-            experts.update_expert(expert, **form.cleaned_data)
+            experts.update_expert(expert, **form.edits)
             messages.success(request, f"“{expert}” is saved.")
             return redirect("panel", study.pk)
-    paper = standing.questionnaires(study, [expert]).get(expert.pk)
+    paper = questionnaires(study, [expert.pk]).get(expert.pk)
     context = {
         "study": study,
         "expert": expert,
@@ -63,8 +65,10 @@ def erase(request: HttpRequest, id: UUID) -> HttpResponse:
         messages.success(request, "The expert is erased.")
         return redirect("panel", expert.study_id)
     loss = (
-        "Their name, consent, answers and comments in every round will be gone for good, from "
-        "stored rankings too. To keep the answers but not count them, leave the expert out instead."
+        "Their name, consent, answers and comments in every round will be gone for good. Each "
+        "stored ranking that counted them is computed again without them, and so is each analysis that "
+        "used one, so their figures will change. To keep the answers but not count them, leave the "
+        "expert out instead."
     )
     back = reverse("expert", args=[id])
     return ask_first(request, f"Erase {expert}?", loss, "Erase the expert", back)

@@ -12,6 +12,7 @@ from elicitation.design.scales import Answer, own_scale
 from elicitation.design.values import read_numbers, read_triple, write_number
 from elicitation.models import Study
 from fuzzyweb.errors import Refusal
+from fuzzyweb.web.edits import EditForm
 
 SCALES = [
     ("four-label", "Four labels: Equal, Moderate, Strong, Very strong"),
@@ -61,21 +62,6 @@ class DesignForm(forms.Form):
         "of five loses little by it; a lone expert, or criteria that are nearly tied, lose more.",
     )
 
-    @staticmethod
-    def initial_for(study: Study) -> dict[str, Any]:
-        hierarchy = Hierarchy.of(study)
-        initial = {
-            "criteria": outline.write(hierarchy.outline()),
-            "alternatives": outline.write(hierarchy.alternatives_outline()),
-            "questions": study.questions,
-            "scale": study.scale,
-        }
-        if isinstance(study.scale, str):
-            return initial
-        levels = study.labels.levels
-        lines = (f"{label}: {', '.join(map(write_number, value))}" for value, label in levels)
-        return initial | {"scale": "own", "own_labels": "\n".join(lines)}
-
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         text = data.pop("own_labels", "")
@@ -87,6 +73,29 @@ class DesignForm(forms.Form):
         return data
 
 
+class CriteriaForm(EditForm, DesignForm):
+    def __init__(self, data: Any, study: Study) -> None:
+        hierarchy = Hierarchy.of(study)
+        stored = {
+            "criteria": outline.write(hierarchy.outline()),
+            "alternatives": outline.write(hierarchy.alternatives_outline()),
+            "questions": study.questions,
+            "scale": study.scale,
+        }
+        if not isinstance(study.scale, str):
+            lines = (
+                f"{label}: {', '.join(map(write_number, value))}" for value, label in study.labels.levels
+            )
+            stored |= {"scale": "own", "own_labels": "\n".join(lines)}
+        super().__init__(data, initial=stored)
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        """New labels are a new scale."""
+        scale = {"scale": self.cleaned_data["scale"]} if "own_labels" in self.changed_data else {}
+        return super().edits | scale
+
+
 class NewStudyForm(DesignForm):
     name = forms.CharField(max_length=200, widget=forms.TextInput({"autofocus": True}))
     goal = forms.CharField(
@@ -96,7 +105,7 @@ class NewStudyForm(DesignForm):
     )
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(EditForm, forms.ModelForm):
     language = forms.ChoiceField(choices=languages, label="Language of the experts’ pages")
 
     class Meta:

@@ -18,6 +18,7 @@ from elicitation.models import Mailing, Role, Study
 from elicitation.services import experts, exports, mail, rounds, standing, studies
 from elicitation.services.access import get_study
 from fuzzyweb.text import counted
+from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import ask_first, posted, refusals_as_messages, refusals_on
 
 EXPERTS_A_PAGE = 25
@@ -29,14 +30,30 @@ class RosterForm(forms.Form):
         widget=forms.Textarea({"rows": 3, "placeholder": "Name, e-mail, group, weight"}),
         help_text="One a line, typed or pasted from a spreadsheet. Only the name is needed.",
     )
+    after_comma = forms.ChoiceField(
+        label="After the first comma comes",
+        choices=[("name", "The rest of the name"), ("group", "A group")],
+        required=False,
+        widget=forms.RadioSelect,
+    )
 
 
-class RoundForm(forms.Form):
+class SameRound(forms.Form):
+    """Says which round a page was about, so that an old page cannot act on a later one."""
+
+    round = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class DeadlineForm(EditForm):
     deadline = forms.DateTimeField(
         required=False,
         label=f"Deadline ({settings.TIME_ZONE})",
         widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        error_messages={"invalid": "Give the deadline as a date and a time."},
     )
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, initial={"deadline": study.deadline})
 
 
 def overview(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -44,13 +61,20 @@ def overview(request: HttpRequest, id: UUID) -> HttpResponse:
     form = RosterForm(posted(request))
     if form.is_valid():
         with refusals_on(form, "people"):
-            added = experts.add_experts(study, roster.parse(form.cleaned_data["people"]))
+            added = experts.add_experts(
+                study, roster.parse(form.cleaned_data["people"], form.cleaned_data["after_comma"])
+            )
             messages.success(request, f"Added {counted(len(added), 'expert')}.")
             return redirect("panel", id)
+    return _page(request, study, form, DeadlineForm(None, study))
+
+
+def _page(request: HttpRequest, study: Study, form: RosterForm, deadline_form: DeadlineForm) -> HttpResponse:
     context = {
         "study": study,
         "form": form,
-        "round_form": RoundForm(initial={"deadline": study.deadline}),
+        "deadline_form": deadline_form,
+        "same_round": SameRound(initial={"round": study.round}),
         "turnout": experts.turnout(study),
         "has_questions": bool(Hierarchy.of(study).groups),
     }
@@ -70,7 +94,9 @@ def open_link(request: HttpRequest, id: UUID) -> HttpResponse:
     """A page to put on the workshop's screen."""
     study = get_study(request, id, Role.EDITOR)
     if request.method == "POST":
-        studies.set_open_link(study, enabled="disable" not in request.POST)
+        # An older page's "Make an open link" must not replace the one that is on the screen.
+        if "disable" in request.POST or not study.open_token:
+            studies.set_open_link(study, enabled="disable" not in request.POST)
         return redirect("open-link" if study.open_token else "panel", id)
     code = study.open_link and segno.make_qr(study.open_link).svg_data_uri(scale=8, light="#fff")
     context = {"study": study, "code": code, "turnout": experts.turnout(study)}
@@ -80,25 +106,36 @@ def open_link(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_POST
 def change_round(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id)
-    form = RoundForm(request.POST)
-    if "close" in request.POST:
-        studies.update_study(study, closed=True)
-    elif "reopen" in request.POST:
-        rounds.reopen(study)
-    elif form.is_valid():
-        studies.update_study(study, **form.cleaned_data)
-        messages.success(request, "The deadline is set." if study.deadline else "No deadline.")
-    else:
-        messages.error(request, "Give the deadline as a date and a time.")
-    return redirect("panel", id)
+    form = DeadlineForm(request.POST, study)
+    if _round_has_passed(request, study):
+        return redirect("panel", id)
+    if form.is_valid():
+        with refusals_on(form, "deadline"):
+            if "reopen" in request.POST:
+                rounds.reopen(study, **form.edits)
+            elif "close" in request.POST:
+                studies.update_study(study, closed=True, **form.edits)
+            else:
+                studies.update_study(study, **form.edits)
+                messages.success(request, "The deadline is set." if study.deadline else "No deadline.")
+            return redirect("panel", id)
+    return _page(request, study, RosterForm(), form)
+
+
+def _round_has_passed(request: HttpRequest, study: Study) -> bool:
+    if request.POST.get("round", str(study.round)) == str(study.round):
+        return False
+    messages.error(request, f"Round {study.round} has opened since that page was shown, so nothing was done.")
+    return True
 
 
 def next_round(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id, Role.EDITOR)
     if request.method == "POST":
         with refusals_as_messages(request):
-            rounds.open_next_round(study)
-            messages.success(request, f"Round {study.round} is open. Everyone keeps their link.")
+            if not _round_has_passed(request, study):
+                rounds.open_next_round(study)
+                messages.success(request, f"Round {study.round} is open. Everyone keeps their link.")
         return redirect("panel", id)
     effect = (
         f"Round {study.round} closes for good. Each expert then starts from their own answers, "
@@ -106,7 +143,8 @@ def next_round(request: HttpRequest, id: UUID) -> HttpResponse:
         "count in the new round’s ranking."
     )
     button, back = f"Open round {study.round + 1}", reverse("panel", args=[id])
-    return ask_first(request, f"{button}?", effect, button, back, harmless=True)
+    form = SameRound(initial={"round": study.round})
+    return ask_first(request, f"{button}?", effect, button, back, harmless=True, form=form)
 
 
 def export(request: HttpRequest, id: UUID, extension: str) -> HttpResponse:

@@ -42,7 +42,7 @@ def edit_settings(request: HttpRequest, id: UUID) -> HttpResponse:
     # The form writes into its instance as it validates, so it gets one of its own.
     form = SettingsForm(posted(request), instance=get_study(request, id))
     if form.is_valid():
-        studies.update_study(study, **form.cleaned_data)
+        studies.update_study(study, **form.edits)
         messages.success(request, "The settings are saved.")
         return redirect("settings", id)
     return render(request, "studies/settings.html", {"study": study, "form": form})
@@ -58,7 +58,7 @@ def copy(request: HttpRequest, id: UUID) -> HttpResponse:
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id, Role.OWNER)
     if request.method == "POST":
-        study.delete()
+        studies.delete_study(study)
         messages.success(request, f"“{study}” is deleted.")
         return redirect("studies")
     loss = (

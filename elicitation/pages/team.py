@@ -1,6 +1,5 @@
 """Who shares a study, how they join it, and what they have changed."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -9,6 +8,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -19,7 +19,7 @@ from elicitation.services import team
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.accounts.forms import NewAccountForm
 from fuzzyweb.accounts.services import analyst, sign_in
-from fuzzyweb.web.forms import posted, refusals_as_messages, refusals_on
+from fuzzyweb.web.forms import ask_first, posted, refusals_as_messages, refusals_on
 
 CHANGES_A_PAGE = 50
 
@@ -39,12 +39,15 @@ class InvitationForm(forms.Form):
 def overview(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id, None if request.method in ("GET", "HEAD") else Role.OWNER)
     form = InvitationForm(posted(request))
-    context: dict[str, Any] = {"study": study, "form": form}
     if form.is_valid():
         with refusals_on(form):
             _, link, sent = team.invite(study, **form.cleaned_data)
-            context |= {"link": link, "sent": sent, "form": InvitationForm()}
-    context |= {
+            request.session[f"invitation {id}"] = {"link": link, "sent": sent}
+            return redirect("team", id)
+    context = {
+        "study": study,
+        "form": form,
+        "invitation": request.session.pop(f"invitation {id}", None),
         "members": study.members.select_related("user"),
         "expired_before": timezone.now() - team.INVITATION_LIFETIME,
         "page": Paginator(study.changes.all(), CHANGES_A_PAGE).get_page(request.GET.get("page")),
@@ -55,15 +58,34 @@ def overview(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_POST
 def change(request: HttpRequest, id: UUID) -> HttpResponse:
     member = get_part(request, Member.objects.all(), id, Role.OWNER)
-    if request.POST.get("role") in dict(INVITED_ROLES):
-        team.change_role(member, request.POST["role"])
-    elif "remove" in request.POST:
-        team.remove(member)
-        if member.user and member.role == Role.EDITOR:
-            messages.success(
-                request, f"{member} is removed. Renew any experts’ or shared links that they may have kept."
-            )
+    removes, role = "remove" in request.POST, request.POST.get("role", "")
+    renews = member.has_seen_links and (removes or role == Role.VIEWER)
+    if renews and "confirmed" not in request.POST:
+        return _ask_about_links(request, member, removes=removes)
+    keep_links = "keep_links" in request.POST
+    if removes:
+        team.remove(member, keep_links=keep_links)
+    elif role in dict(INVITED_ROLES):
+        team.change_role(member, role, keep_links=keep_links)
+    if renews and not keep_links:
+        messages.success(
+            request, "Every link is renewed. Send the experts their new ones from the Panel tab."
+        )
     return redirect("team", member.study_id)
+
+
+def _ask_about_links(request: HttpRequest, member: Member, *, removes: bool) -> HttpResponse:
+    form = forms.Form()
+    action = {"remove": "1"} if removes else {"role": Role.VIEWER.value}
+    for name, value in (action | {"confirmed": "1"}).items():
+        form.fields[name] = forms.CharField(initial=value, widget=forms.HiddenInput)
+    form.fields["keep_links"] = forms.BooleanField(required=False, label="Keep the links as they are")
+    loss = (
+        f"{member} has seen the experts’ links, the open link and the shared links, so these will be "
+        "renewed. The answers stay, but you must send out the new links."
+    )
+    button = f"Remove {member}" if removes else f"Make {member} a viewer"
+    return ask_first(request, f"{button}?", loss, button, reverse("team", args=[member.study_id]), form=form)
 
 
 @login_not_required

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from elicitation.asking.questionnaire import Questionnaire
 from elicitation.design.hierarchy import Group, Pair
-from elicitation.design.scales import Answer
+from elicitation.design.scales import Answer, Scale
 from elicitation.models import Expert, Judgement, Response
+from elicitation.models.response import PAIR
 from elicitation.services.changes import announce_change, editing
 from fuzzyweb.errors import Refusal
+from fuzzyweb.text import name_key
 
 
 class RoundClosed(Refusal):
@@ -49,12 +52,25 @@ def start(expert: Expert, *, consent: str = "") -> Response:
             Judgement.objects.bulk_create(
                 Judgement(response=response, carried=True, **row) for row in carried
             )
+            put_on_scale(response.judgements.all(), expert.study.labels)
         return response
 
 
-def save_answers(
-    response: Response, answers: Mapping[Pair, Answer | None], comment: str | None = None
-) -> None:
+def put_on_scale(judgements: QuerySet[Judgement], scale: Scale) -> None:
+    """Experts answer in words, so each answer takes the numbers that its label has now.
+
+    An answer whose label is gone keeps the numbers that it had.
+    """
+    levels = {name_key(level.label): level for level in scale.levels}
+    for label in set(judgements.values_list("label", flat=True).distinct()):
+        if level := levels.get(name_key(label)):
+            for side, answer in (("middle__gte", level), ("middle__lt", level.flipped())):
+                low, middle, high = answer.value
+                matching = judgements.filter(label=label, **{side: 1})
+                matching.update(low=low, middle=middle, high=high, label=answer.label)
+
+
+def save_answers(response: Response, answers: Mapping[Pair, Answer | None]) -> None:
     """None skips a pair. An answer in a group that was skipped takes the group up again."""
     with _changing(response):
         for pair, answer in answers.items():
@@ -63,11 +79,22 @@ def save_answers(
             judgement = response.judgements.filter(**place).first()
             judgement = judgement or Judgement(response=response, **place)
             judgement.revise(pair.orient(answer))
-            judgement.comment = judgement.comment if comment is None else comment
             judgement.save()
             if answer and pair.group.key in response.skipped_groups:
                 response.skipped_groups.remove(pair.group.key)
                 response.save(update_fields=["skipped_groups"])
+
+
+def save_comment(response: Response, pair: Pair | None, comment: str) -> None:
+    """On a pair, which stays open if it was, or on the whole response."""
+    with _changing(response, matters=False):
+        if pair:
+            place = dict(zip(PAIR, pair.key, strict=True))
+            new = {"comment": comment, "carried": True}
+            response.judgements.update_or_create(**place, defaults={"comment": comment}, create_defaults=new)
+        else:
+            response.comment = comment
+            response.save(update_fields=["comment"])
 
 
 def keep_answer(response: Response, pair: Pair) -> None:
@@ -92,7 +119,7 @@ def stop_group(response: Response, group: Group) -> None:
             response.save(update_fields=["stopped_groups"])
 
 
-def submit(response: Response, comment: str = "") -> None:
+def submit(response: Response) -> None:
     """From now on the response counts, later revisions included."""
     with _changing(response):
         questionnaire = Questionnaire.of(response.expert.study, response)
@@ -102,9 +129,8 @@ def submit(response: Response, comment: str = "") -> None:
             pattern = _("One more answer is needed to link the others: %(a)s against %(b)s.")
             raise Refusal(pattern % {"a": pair.a, "b": pair.b})
         response.submitted_at = response.submitted_at or timezone.now()
-        response.comment = comment
         response.judgements.filter(carried=True).update(carried=False)
-        response.save(update_fields=["submitted_at", "comment"])
+        response.save(update_fields=["submitted_at"])
 
 
 @contextmanager
@@ -115,9 +141,13 @@ def _changing(response: Response, *, matters: bool = True) -> Iterator[None]:
         response.refresh_from_db(fields=["submitted_at", "skipped_groups", "stopped_groups"])
         yield
         if matters and response.submitted_at:
+            response.lacking_groups = None
+            response.save(update_fields=["lacking_groups"])
             announce_change(expert.study)
 
 
 def _check_open(expert: Expert, round: int) -> None:
+    """Called with the study locked. Raises `Expert.DoesNotExist` if they have just been erased."""
+    expert.refresh_from_db(fields=["token"])
     if not expert.study.is_open or expert.study.round != round:
         raise RoundClosed(_("This round has closed, so that change was not saved."))

@@ -1,13 +1,14 @@
 """Changing what is compared, without losing an answer."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import Q
+from django.db.models import Count
 
 from elicitation.design import outline
-from elicitation.design.hierarchy import Hierarchy
+from elicitation.design.hierarchy import Hierarchy, PairKey
 from elicitation.design.outline import Node
-from elicitation.models import Item, Judgement, Study
+from elicitation.models import Item, Judgement, Response, Study
 from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
 from fuzzyweb.errors import Refusal
@@ -44,6 +45,7 @@ def set_items(
         study.items.exclude(pk__in=kept).update(retired=True)
         after = Hierarchy.of(study)
         if _shape(before) != _shape(after):
+            Response.objects.filter(expert__study=study).update(lacking_groups=None)
             announce_change(study)
         _record_change(study, before, after)
 
@@ -51,13 +53,35 @@ def set_items(
 def answered_items_missing_from(study: Study, nodes: Sequence[Node]) -> list[tuple[Item, int]]:
     """The items that saving these lists would retire, each with its number of answers."""
     staying = {name_key(node.was or node.name) for node, _ in outline.walk(nodes)}
-    answers = Judgement.objects.filter(response__round=study.round).exclude(middle=None)
-    counts = (
-        (item, answers.filter(Q(a=item) | Q(b=item) | Q(under=item)).count())
-        for item in study.items.filter(retired=False)
-        if name_key(item.name) not in staying
-    )
+    leaving = [item for item in study.items.filter(retired=False) if name_key(item.name) not in staying]
+    answers = _answers_by_pair(study) if leaving else {}
+    counts = ((item, sum(n for pair, n in answers.items() if item.pk in pair)) for item in leaving)
     return [(item, count) for item, count in counts if count]
+
+
+def answered_items_moved_by(
+    study: Study, criteria: list[Node], alternatives: list[Node]
+) -> list[tuple[Item, int]]:
+    """The criteria that these lists keep, but in a place where some of their answers would not apply."""
+    before, after = Hierarchy.of(study), Hierarchy.drafted(criteria, alternatives)
+    nodes = [node for node, _ in outline.walk(criteria + alternatives)]
+    drafts = {name_key(node.was or node.name): pk for node, pk in zip(nodes, after.items, strict=True)}
+    kept = {pk: drafts[name_key(i.name)] for pk, i in before.items.items() if name_key(i.name) in drafts}
+    lost: Counter[int] = Counter()
+    for (under, a, b), count in _answers_by_pair(study).items():
+        if not (before.group_of(under, a, b) and {under or a, a, b} <= kept.keys()):
+            continue
+        if not after.group_of(under and kept[under], kept[a], kept[b]):
+            a_stays = kept.get(before.items[a].parent_id or 0) == after.items[kept[a]].parent_id
+            lost[under or (b if a_stays else a)] += count
+    return [(before.items[pk], count) for pk, count in lost.items()]
+
+
+def _answers_by_pair(study: Study) -> dict[PairKey, int]:
+    """How many experts have answered each, in any round: a new round starts from the last one's answers."""
+    answers = Judgement.objects.filter(response__expert__study=study).exclude(middle=None)
+    counts = answers.values_list("under", "a", "b").annotate(Count("response__expert", distinct=True))
+    return {(under, a, b): count for under, a, b, count in counts}
 
 
 def _former(node: Node, known: dict[str, Item], is_alternative: bool) -> Item:

@@ -14,7 +14,9 @@ from elicitation.models import Expert, Response, Study
 from elicitation.models.expert import new_token
 from elicitation.services import log
 from elicitation.services.changes import announce_change, editing
+from elicitation.services.gaps import submitted_responses
 from elicitation.signals import expert_erased
+from fuzzyweb.accounts.services import digest_of
 from fuzzyweb.errors import Refusal
 from fuzzyweb.text import name_key, tidy
 from fuzzyweb.web import rates
@@ -28,7 +30,12 @@ class Turnout:
 
     invited: int
     started: int
-    finished: int
+    submitted: int
+    finished: int  # of those, the ones who lack no part
+
+    @property
+    def submitted_with_gaps(self) -> int:
+        return self.submitted - self.finished
 
 
 def add_experts(study: Study, people: Sequence[dict[str, Any]]) -> list[Expert]:
@@ -50,14 +57,20 @@ def add_experts(study: Study, people: Sequence[dict[str, Any]]) -> list[Expert]:
         return Expert.objects.bulk_create(experts)
 
 
-def join(study: Study, name: str, address: str) -> Expert:
-    """By the open link. A taken name gets a number, since a refusal would tell who is here."""
+def join(study: Study, name: str, device: str, address: str) -> Expert:
+    """By the open link, once for each name on each device.
+
+    A name that was taken on another device gets a number, since a refusal would tell who is here.
+    """
     rates.spend(rates.JOINS, f"{study.pk} {address}")
+    joined_as = digest_of(f"{device} {name_key(name)}")
     with editing(study):
+        if known := study.experts.filter(joined_as=joined_as).first():
+            return known
         taken = _names(study)
         candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
         free = next(candidate for candidate in candidates if name_key(candidate) not in taken)
-        return add_experts(study, [{"name": free}])[0]
+        return add_experts(study, [{"name": free, "joined_as": joined_as}])[0]
 
 
 def update_expert(expert: Expert, **fields: Any) -> None:
@@ -86,11 +99,13 @@ def set_link(expert: Expert, *, enabled: bool) -> None:
 def erase_expert(expert: Expert) -> None:
     study = expert.study
     with editing(study):
+        expert.refresh_from_db(fields=["token"])  # which raises if another request has erased them
         had_counted = _has_submitted(expert)
         expert_erased.send(Expert, expert=expert)
         log.record(study, f"Erased expert {expert.position}")
         study.last_erased = max(study.last_erased, expert.position)
-        study.save(update_fields=["last_erased"])
+        study.erasures += 1
+        study.save(update_fields=["last_erased", "erasures"])
         expert.delete()
         study.mailings.update(notices=[])  # they may name the expert
         study.uploads.all().delete()
@@ -99,11 +114,11 @@ def erase_expert(expert: Expert) -> None:
 
 
 def turnout(study: Study) -> Turnout:
-    responses = Response.objects.filter(expert__study=study, round=study.round)
-    counts = responses.aggregate(
-        started=Count("pk"), finished=Count("pk", filter=Q(submitted_at__isnull=False))
+    started = Response.objects.filter(expert__study=study, round=study.round).count()
+    counts = submitted_responses(study, study.round).aggregate(
+        submitted=Count("pk"), finished=Count("pk", filter=Q(lacking_groups=[]))
     )
-    return Turnout(invited=study.experts.count(), **counts)
+    return Turnout(invited=study.experts.count(), started=started, **counts)
 
 
 def _has_submitted(expert: Expert) -> bool:

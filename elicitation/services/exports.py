@@ -7,9 +7,10 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from elicitation.asking.questionnaire import questionnaires
 from elicitation.design.values import write_value
 from elicitation.models import Study
-from elicitation.services.standing import given_answers, questionnaires
+from elicitation.services.standing import given_answers
 from fuzzyweb.web.downloads import table_file
 
 HEADER = ["expert", "a", "b", "value", "under", "label", "first_value", "comment", "round"]
@@ -29,7 +30,7 @@ def _rows(study: Study) -> Iterator[list[Any]]:
     for round in range(1, study.round + 1):
         everyone = iter(study.experts.all())
         while experts := list(islice(everyone, EXPERTS_AT_ONCE)):
-            papers = questionnaires(study, experts, round)
+            papers = questionnaires(study, [expert.pk for expert in experts], round)
             for expert in experts:
                 paper = papers.get(expert.pk)
                 for given in given_answers(paper) if paper and paper.response.submitted_at else ():

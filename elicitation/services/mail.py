@@ -11,9 +11,10 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from elicitation.design.hierarchy import Hierarchy
-from elicitation.models import Expert, Mailing, Response, Study
+from elicitation.models import Expert, Mailing, Study
 from elicitation.services import log
 from elicitation.services.changes import editing
+from elicitation.services.gaps import finished_responses
 from fuzzyweb.errors import Refusal
 from fuzzyweb.jobs.models import PENDING
 from fuzzyweb.jobs.queues import enqueue
@@ -24,8 +25,7 @@ from fuzzyweb.web import rates
 
 def recipients(study: Study, kind: str) -> QuerySet[Expert]:
     """Invitations go to those who have had none, reminders to those who have. None has finished."""
-    responses = Response.objects.filter(expert__study=study, round=study.round)
-    finished = responses.exclude(submitted_at=None)
+    finished = finished_responses(study)
     reachable = study.experts.exclude(email="").exclude(token=None).filter(excluded=False)
     waiting = reachable.exclude(pk__in=finished.values("expert"))
     return waiting.filter(invited_at__isnull=kind == Mailing.Kind.INVITATION)

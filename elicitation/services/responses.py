@@ -98,10 +98,12 @@ def store_responses(
         if old:
             Judgement.objects.filter(pk__in=[judgement.pk for judgement in old.values()]).delete()
         rows += ((response.pk, *row) for row in _revised(old, answers))
-        if groups.intersection(response.skipped_groups):
-            response.skipped_groups = sorted(set(response.skipped_groups) - groups)
+        skipped = (groups if whole else set(response.skipped_groups)) - {pair.group.key for pair in answers}
+        if skipped != set(response.skipped_groups):
+            response.skipped_groups = sorted(skipped)
             response.save(update_fields=["skipped_groups"])
     insert_many(Judgement, ("response_id", *PAIR, *CONTENT), rows)
+    current.update(lacking_groups=None)
     if submitted:
         current.filter(submitted_at=None).update(submitted_at=timezone.now())
         announce_change(study)

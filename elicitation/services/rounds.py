@@ -2,10 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
+from types import EllipsisType
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from elicitation.design.hierarchy import Pair
 from elicitation.models import Judgement, Study
@@ -35,11 +38,16 @@ def open_next_round(study: Study) -> None:
         log.record(study, f"Opened round {study.round}")
 
 
-def reopen(study: Study) -> None:
-    """Let experts answer again, which takes lifting a deadline that has passed."""
+def reopen(study: Study, deadline: datetime | EllipsisType | None = ...) -> None:
+    """Let experts answer again. Unless a new deadline is given, one that has passed is lifted."""
+    if isinstance(deadline, datetime) and deadline <= timezone.now():
+        raise Refusal("That time has passed, so the round would stay closed.", "deadline")
     with editing(study):
         study.closed = False
-        study.deadline = study.deadline if study.is_open else None
+        if deadline is not ...:
+            study.deadline = deadline
+        elif not study.is_open:
+            study.deadline = None
         study.save(update_fields=["closed", "deadline"])
         log.record(study, f"Reopened round {study.round}")
 

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from elicitation.ahp.panel import Comparison, Panel
 from elicitation.design.hierarchy import Hierarchy
 from elicitation.models import Judgement, Response, Study
+from elicitation.services.gaps import submitted_responses
 
 
 def counted_responses(study: Study, round: int | None = None) -> QuerySet[Response]:
@@ -22,7 +23,7 @@ def snapshot(study: Study, round: int) -> Panel:
     """The revision is read first, so a change made meanwhile shows the snapshot as outdated."""
     study.refresh_from_db()
     hierarchy = Hierarchy.of(study)
-    counted = counted_responses(study, round)
+    counted = submitted_responses(study, round).filter(expert__excluded=False)
     responses = list(counted.select_related("expert").order_by("expert__position"))
     seats = {response.pk: (seat, response.skipped_groups) for seat, response in enumerate(responses)}
     places = {item.pk: place for place, item in enumerate(hierarchy.criteria)}
@@ -53,8 +54,16 @@ def snapshot(study: Study, round: int) -> Panel:
         ],
         "alternatives": [item.name for item in hierarchy.alternatives],
         "experts": [
-            {"id": str(e.pk), "name": e.name, "weight": e.weight, "group": e.group}
-            for e in (response.expert for response in responses)
+            {
+                "id": str(response.expert_id),
+                "name": response.expert.name,
+                "weight": response.expert.weight,
+                "group": response.expert.group,
+                "lacks": [
+                    g.name for key, g in hierarchy.groups.items() if key in (response.lacking_groups or ())
+                ],
+            }
+            for response in responses
         ],
         "comparisons": list(comparisons.values()),
     }

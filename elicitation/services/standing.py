@@ -1,9 +1,7 @@
 """Experts' responses, as an analyst reads them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import isnan
 from uuid import UUID
 
@@ -11,11 +9,10 @@ import numpy as np
 
 from elicitation import ahp
 from elicitation.asking import wording
-from elicitation.asking.questionnaire import Questionnaire
-from elicitation.design.hierarchy import Hierarchy, Pair
+from elicitation.asking.questionnaire import Questionnaire, questionnaires
+from elicitation.design.hierarchy import Pair
 from elicitation.design.scales import Answer
-from elicitation.models import Expert, Judgement, Response, Study
-from elicitation.models.response import CONTENT, PAIR
+from elicitation.models import Expert, Study
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,7 @@ class Standing:
     cr: float | None = None  # the highest among the groups that have one
     comment: str = ""
     missing_pair: str = ""  # without which some of their answers cannot count
+    lacks: Sequence[str] = ()  # the parts that are still open, although they have submitted
 
     @property
     def inconsistent(self) -> bool:
@@ -54,26 +52,8 @@ class Given:
         return wording.about(self.pair, self.first) if self.first else ""
 
 
-def questionnaires(
-    study: Study, experts: Sequence[Expert], round: int | None = None
-) -> dict[UUID, Questionnaire]:
-    """By expert id, for those who have started this round or the one named. Only to be read."""
-    hierarchy, names = Hierarchy.of(study), [name for name in (*PAIR, *CONTENT) if name != "first"]
-    responses = list(Response.objects.filter(expert__in=experts, round=round or study.round))
-    rows = Judgement.objects.filter(response__in=responses).order_by("pk")
-
-    @cache  # equal judgements share one object, which is slower to make than all else here
-    def judgement(first: tuple | None, rest: tuple) -> Judgement:
-        return Judgement(first=first, **dict(zip(names, rest, strict=True)))
-
-    theirs: defaultdict[int, list[Judgement]] = defaultdict(list)
-    for row in rows.values_list("response", "first", *names):
-        theirs[row[0]].append(judgement(row[1] and tuple(row[1]), row[2:]))
-    return {r.expert_id: Questionnaire(study, hierarchy, r, theirs[r.pk]) for r in responses}
-
-
 def standings(study: Study, experts: Sequence[Expert]) -> dict[UUID, Standing]:
-    papers = questionnaires(study, experts)
+    papers = questionnaires(study, [expert.pk for expert in experts])
     found = dict(zip(papers, standings_of(study, list(papers.values())), strict=True))
     return {expert.pk: found.get(expert.pk, Standing()) for expert in experts}
 
@@ -106,7 +86,9 @@ def standings_of(study: Study, papers: Sequence[Questionnaire]) -> list[Standing
 
 
 def _standing(paper: Questionnaire, cr: float) -> Standing:
-    finished = paper.response.submitted_at is not None
+    submitted = paper.response.submitted_at is not None
+    lacks = [group.name for group in paper.lacking] if submitted else []
+    finished = submitted and not lacks
     given = sum(len(s.rows) for s in paper.sections.values() if not s.skipped)
     return Standing(
         status="finished" if finished else "started",
@@ -114,5 +96,6 @@ def _standing(paper: Questionnaire, cr: float) -> Standing:
         total=given if finished else paper.total,
         cr=None if isnan(cr) else cr,
         comment=paper.response.comment,
-        missing_pair=str(paper.joining_pair or "") if finished else "",
+        missing_pair=str(paper.joining_pair or "") if submitted else "",
+        lacks=lacks,
     )

@@ -5,14 +5,13 @@ from django.db import transaction
 
 from elicitation.design.hierarchy import Hierarchy
 from elicitation.design.outline import Node
-from elicitation.design.scales import Scale
 from elicitation.models import Judgement, Study
 from elicitation.models.expert import new_token
 from elicitation.services import log
+from elicitation.services.answers import put_on_scale
 from elicitation.services.changes import announce_change, editing
 from elicitation.services.criteria import set_items
 from fuzzyweb.accounts.models import User
-from fuzzyweb.text import name_key
 
 RANKING_SETTINGS = ("scale", "aggregation", "mode", "random_index")
 DESIGN = (*RANKING_SETTINGS, "goal", "questions", "asked_by", "welcome", "consent", "language")
@@ -33,18 +32,25 @@ def update_study(
 ) -> None:
     with editing(study):
         changed = {name for name, value in settings.items() if getattr(study, name) != value}
-        old_scale = study.labels
         for name in changed:
             setattr(study, name, settings[name])
         study.save()
         for what in _described(study, changed):
             log.record(study, what)
         if "scale" in changed:
-            _carry_labels(study, old_scale)
+            put_on_scale(
+                Judgement.objects.filter(response__expert__study=study, response__round=study.round),
+                study.labels,
+            )
         if changed.intersection(RANKING_SETTINGS):
             announce_change(study)
         if criteria is not None or alternatives is not None:
             set_items(study, criteria, alternatives)
+
+
+def delete_study(study: Study) -> None:
+    with editing(study):
+        study.delete()
 
 
 def copy_as_template(study: Study, owner: User, name: str = "") -> Study:
@@ -71,19 +77,3 @@ def _described(study: Study, changed: set[str]) -> Iterator[str]:
         yield "Made a new open link" if study.open_token else "Turned the open link off"
     if rest := changed - {"closed", "open_token"}:
         yield f"Changed the study’s {log.in_words(rest)}"
-
-
-def _carry_labels(study: Study, old_scale: Scale) -> None:
-    """Experts answered in words, so this round's answers take their label's new numbers.
-
-    An answer whose label is gone keeps the numbers that it had.
-    """
-    judgements = Judgement.objects.filter(response__expert__study=study, response__round=study.round)
-    new_levels = {name_key(level.label): level for level in study.labels.levels}
-    for old in old_scale.levels:
-        if new := new_levels.get(name_key(old.label)):
-            sides = {"middle__gte": new, "middle__lt": new.flipped()}
-            for test, answer in sides.items():
-                low, middle, high = answer.value
-                matching = judgements.filter(label=old.label, **{test: 1})
-                matching.update(low=low, middle=middle, high=high, label=answer.label)

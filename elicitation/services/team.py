@@ -9,9 +9,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from elicitation.models import Member, Study
+from elicitation.models import Expert, Member, Role, Study
+from elicitation.models.expert import new_token
 from elicitation.services.changes import editing
 from elicitation.services.log import record
+from elicitation.signals import links_renewed
 from fuzzyweb.accounts.models import User
 from fuzzyweb.accounts.services import digest_of, send_link
 from fuzzyweb.errors import Refusal
@@ -26,6 +28,8 @@ def invite(study: Study, role: str, email: str = "") -> tuple[Member, str, bool]
     rates.spend(rates.INVITATIONS, study.owner_id)
     secret = secrets.token_urlsafe(24)
     with editing(study):
+        if email:  # one live invitation is enough, and a spare one would outlast a removal
+            study.members.filter(user=None, email__iexact=email).delete()
         if study.members.count() >= MOST_MEMBERS:
             raise Refusal(f"A study has at most {MOST_MEMBERS} colleagues and invitations.")
         member = study.members.create(role=role, email=email, digest=digest_of(secret))
@@ -42,7 +46,7 @@ def open_invitation(secret: str) -> QuerySet[Member]:
 
 @transaction.atomic
 def accept(secret: str, user: User) -> Study:
-    """A new `user` is saved only if the invitation still stands. A member takes the new role."""
+    """A new `user` is saved only if the invitation still stands. An editor is not demoted."""
     member = open_invitation(secret).select_for_update().first()
     if member is None:
         raise Refusal("This invitation is used or has expired.")
@@ -51,6 +55,8 @@ def accept(secret: str, user: User) -> Study:
         raise Refusal("You own this study. Pass the link on to your colleague.")
     if user.pk is None:
         user.save()
+    if study.members.filter(user=user, role=Role.EDITOR).exists():
+        member.role = Role.EDITOR
     study.members.filter(user=user).delete()
     member.user, member.digest = user, None
     member.save()
@@ -58,13 +64,34 @@ def accept(secret: str, user: User) -> Study:
     return study
 
 
-def change_role(member: Member, role: str) -> None:
-    member.role = role
-    member.save(update_fields=["role"])
-    record(member.study, f"Made {member} {role}")
+def change_role(member: Member, role: str, *, keep_links: bool = False) -> None:
+    with editing(member.study):
+        if role != Role.EDITOR and member.has_seen_links and not keep_links:
+            renew_links(member.study)
+        member.role = role
+        member.save(update_fields=["role"])
+        record(member.study, f"Made {member} {role}")
 
 
-def remove(member: Member) -> None:
-    what = "Removed" if member.user else "Withdrew the invitation of"
-    record(member.study, f"{what} {member}")
-    member.delete()
+def remove(member: Member, *, keep_links: bool = False) -> None:
+    """Any other invitation to their address goes too."""
+    study = member.study
+    with editing(study):
+        record(study, f"{'Removed' if member.user else 'Withdrew the invitation of'} {member}")
+        if member.has_seen_links and not keep_links:
+            renew_links(study)
+        for address in filter(None, (member.email, member.user and member.user.email)):
+            study.members.filter(user=None, email__iexact=address).delete()
+        member.delete()
+
+
+def renew_links(study: Study) -> None:
+    """While `editing`: replace every live link that an editor can see. Invitations are then due again."""
+    experts = list(study.experts.exclude(token=None).only("study"))
+    for expert in experts:
+        expert.token, expert.invited_at = new_token(), None
+    Expert.objects.bulk_update(experts, ["token", "invited_at"], batch_size=200)
+    study.open_token = study.open_token and new_token()
+    study.save(update_fields=["open_token"])
+    links_renewed.send(Study, study=study)
+    record(study, "Renewed every link")

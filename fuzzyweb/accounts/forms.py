@@ -42,6 +42,26 @@ class NewAccountForm(NewPassword, UserCreationForm):
 
 
 class SignInForm(AuthenticationForm):
+    username = forms.CharField(
+        label="Username or e-mail",
+        widget=forms.TextInput({"autofocus": True, "autocapitalize": "none", "autocomplete": "username"}),
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        name: Any = self.fields["username"]
+        name.max_length = name.widget.attrs["maxlength"] = 254
+
+    def clean_username(self) -> str:
+        """An address stands for its account. Several may share one, and then the password chooses."""
+        name = self.cleaned_data["username"]
+        if User.objects.filter(username=name).exists():
+            return name
+        users = list(User.objects.filter(email__iexact=name).order_by("pk")[:5])
+        if len(users) > 1:
+            users.sort(key=lambda user: not user.check_password(self.data.get("password", "")))
+        return users[0].username if users else name
+
     def clean(self) -> dict[str, Any]:
         """Beside the lock on each name, this stops one address from trying name after name."""
         assert self.request

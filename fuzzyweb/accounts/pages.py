@@ -61,8 +61,11 @@ def account(request: HttpRequest) -> HttpResponse:
     # Someone who came in by a link may have forgotten the password, or never had one.
     by_link = request.session.get("may_reset_password")
     form_class = ResetForm if by_link else ChangeForm
-    wants_token, sets_email = "token" in request.POST, "email" in request.POST
-    form = form_class(user, None if wants_token or sets_email else posted(request))
+    if "token" in request.POST:
+        request.session["new_token"] = services.new_token(user)
+        return redirect(f"{request.path}#tokens")
+    sets_email = "email" in request.POST
+    form = form_class(user, None if sets_email else posted(request))
     email_form = EmailForm(user, request.POST if sets_email else None)
     if form.is_bound or email_form.is_bound:
         rates.spend(rates.PASSWORD_CHECKS, user.pk)
@@ -80,7 +83,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "form": form,
         "by_link": by_link,
         "email_form": email_form,
-        "new_token": services.new_token(user) if wants_token else None,
+        "new_token": request.session.pop("new_token", None),
         "tokens": AuthToken.objects.filter(user=user).order_by("-created"),
     }
     return render(request, "accounts/account.html", context)

@@ -19,9 +19,13 @@ class Status(models.TextChoices):
 
 PENDING = (Status.QUEUED, Status.RUNNING)
 SWEEPER = "sweeper"  # its pulse, beside those of the queues
+BACKUP = "backup"  # the start of the name of a pulse that stands while a backup is being made
 
 # Sent for an `instance` that was deleted while a worker had it, and may have stored files since.
 deleted_meanwhile = Signal()
+
+# Sent with the `fields` that a worker made for a job that was no longer its own.
+discarded = Signal()
 
 
 class Job(models.Model):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from fuzzyweb.jobs.models import SWEEPER, Job, Pulse, Status, job_models
 from fuzzyweb.jobs.queues import publish
 from fuzzyweb.serving.signals import swept
-from fuzzyweb.web import rates
+from fuzzyweb.web import rates, repeats
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,7 @@ def sweep() -> None:
         _recover(model)
         _republish(model)
     rates.forget_ended()
+    repeats.forget_old_forms()
     Pulse.objects.update_or_create(queue=SWEEPER, defaults={"seen_at": timezone.now()})
     swept.send(None)
 

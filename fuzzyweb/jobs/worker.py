@@ -1,5 +1,6 @@
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.utils.module_loading import import_string
 
 from fuzzyweb.celery import app
 from fuzzyweb.errors import Refusal, TryLater
-from fuzzyweb.jobs.models import Job, Status, deleted_meanwhile
+from fuzzyweb.jobs.models import PENDING, Job, Status, deleted_meanwhile, discarded
 from fuzzyweb.jobs.queues import publish
 
 log = logging.getLogger(__name__)
@@ -59,11 +60,22 @@ def work(job: Job) -> None:
     log.info("%s, attempt %d: %s after %.1f s", name, job.attempt, heartbeat.ending, seconds)
 
 
+def complete(job: Job) -> None:
+    """For a job that needs another's result: do that one here, or wait for the worker that has it."""
+    while current := job.row().filter(status__in=PENDING).first():
+        if current.status == Status.QUEUED:
+            work(current)
+        else:
+            time.sleep(0.1)
+
+
 def _perform(job: Job, heartbeat: Heartbeat) -> str | None:
     """Returns what to tell the user, if it failed."""
     try:
         fields = import_string(job.performer)(job, heartbeat.report)
         heartbeat.finish(**fields, status=Status.DONE, progress=1)
+        if heartbeat.ending != Status.DONE:
+            discarded.send(type(job), fields=fields)
     except Abandoned:
         pass
     except OperationalError, InterfaceError:

@@ -37,3 +37,13 @@ def stored_secret(path: Path) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def note_served_address(home: Path, address: str) -> None:
+    """For commands that print a link, and are not told the port."""
+    (home / "address").write_text(address)
+
+
+def last_served_address(home: Path) -> str:
+    path = home / "address"
+    return path.read_text().strip() if path.exists() else ""

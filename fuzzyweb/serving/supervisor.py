@@ -1,11 +1,15 @@
 """Keeps the site's processes running, for `serve`."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import fuzzyweb
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +28,12 @@ def supervise(
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, frame: stops.append(received))
 
+    # The children import this very copy of fuzzyweb, installed or not. -P keeps them from importing a
+    # folder named `analysis` where the user happens to stand.
+    paths = [str(Path(fuzzyweb.__file__).parents[1]), environment.get("PYTHONPATH")]
+    environment = {**environment, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
     def start(command: Sequence[str]) -> subprocess.Popen:
-        # -P: a folder named `analysis` where the user stands must not shadow ours.
         return subprocess.Popen([sys.executable, "-P", "-m", "fuzzyweb", *command], env=environment)
 
     children = [start(command) for command in commands]

@@ -67,16 +67,13 @@ def _open(data: bytes, options: ReadOptions, progress: Progress) -> tuple[list[s
         raise Refusal("The file is empty.", "file")
     if not is_workbook(data):
         return [], iter([read_delimited(data, options, progress)])
-    book = Workbook(data, stage(progress, 0, 0.3))
-    return book.names, _filled_sheets(book, options, stage(progress, 0.3, 1))
+    book = Workbook(data, options.sheet, options.decimal)
+    return book.names, _filled_sheets(book, options, progress)
 
 
 def _filled_sheets(book: Workbook, options: ReadOptions, progress: Progress) -> Iterator[Sheet]:
     found = False
-    names = [options.sheet] if options.sheet else book.visible
-    for at, name in enumerate(names):
-        part = stage(progress, at / len(names), (at + 1) / len(names))
-        sheet = book.sheet(name, options.decimal, part)
+    for sheet in book.sheets(progress):
         if sheet.filled.any(axis=None):
             found = True
             yield sheet

@@ -29,6 +29,7 @@ TYPES = {
 FORMULA = re.compile(r"[=@\t\r]|[-+].*[^\d.,eE+-]|[-+].*[^eE][-+]|[-+][-+eE]")
 # Excel garbles accents without this mark, and scripts trip on it, so plain ASCII goes without.
 EXCEL_MARK = b"\xef\xbb\xbf"
+SHEET_ROWS = 1_048_576  # Excel's limit
 FITTED_ROWS = 500  # from which a sheet's columns take their widths
 
 
@@ -83,13 +84,15 @@ def add_sheet(workbook: xlsxwriter.Workbook, name: str | None = None) -> Workshe
 def xlsx_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     target = io.BytesIO()
     with new_workbook(target) as workbook:
-        sheet = add_sheet(workbook)
-        sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
-        numbered = enumerate(rows, 1)
-        _write_rows(sheet, islice(numbered, FITTED_ROWS))
-        sheet.autofit()
-        _write_rows(sheet, numbered)
+        bold, rest = workbook.add_format({"bold": True}), iter(rows)
+        # What one sheet cannot hold goes on in the next, under the same header.
+        while (first := list(islice(rest, FITTED_ROWS))) or not workbook.worksheets():
+            sheet = add_sheet(workbook)
+            sheet.write_row(0, 0, header, bold)
+            sheet.freeze_panes(1, 0)
+            _write_rows(sheet, enumerate(first, 1))
+            sheet.autofit()
+            _write_rows(sheet, enumerate(islice(rest, SHEET_ROWS - 1 - len(first)), len(first) + 1))
     return target.getvalue()
 
 

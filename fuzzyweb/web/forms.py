@@ -46,7 +46,10 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
 def ask_first(
     request: HttpRequest, question: str, loss: str, button: str, back: str, **context: Any
 ) -> HttpResponse:
-    """The page before a destructive action, which a POST to the same address carries out."""
+    """The page before a destructive action, which a POST to the same address carries out.
+
+    The context may hold a `form`, of what else that POST should say.
+    """
     words = {"question": question, "loss": loss, "button": button, "back": back}
     return render(request, "confirm.html", words | context)
 

@@ -2,13 +2,13 @@ import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import InterfaceError, OperationalError
+from django.core.exceptions import ObjectDoesNotExist, ObjectNotUpdated, RequestDataTooBig, TooManyFieldsSent
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from fuzzyweb.accounts.services import acting
-from fuzzyweb.errors import TryLater, Unavailable
+from fuzzyweb.errors import DeletedMeanwhile, TryLater, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,9 @@ class Visit:
         if isinstance(error, OperationalError | InterfaceError):
             log.error("The database did not answer %s: %s", request.path, error)
             error = Unavailable("The database did not answer. What was saved before is safe.")
+        elif _lost_a_row(error):
+            log.warning("%s raced with a deletion: %r", request.path, error)
+            error = DeletedMeanwhile()
         if not isinstance(error, TryLater):
             return None
         headers = {"Retry-After": str(error.seconds)}
@@ -36,6 +39,13 @@ class Visit:
             return JsonResponse({"detail": str(error)}, status=error.status, headers=headers)
         page = render_to_string("try_later.html", {"problem": error})  # with no request, so no query
         return HttpResponse(page, status=error.status, headers=headers)
+
+
+def _lost_a_row(error: Exception) -> bool:
+    """Whether a row that the request had found was gone when it was read again, saved or referred to."""
+    if isinstance(error, IntegrityError):
+        return "foreign key" in str(error).lower()  # as both databases word it
+    return isinstance(error, ObjectDoesNotExist | ObjectNotUpdated)
 
 
 def _oversize(request: HttpRequest) -> HttpResponse | None:

@@ -62,3 +62,6 @@ function showMethodsOptions() {
 
 method?.addEventListener("input", showMethodsOptions);
 showMethodsOptions();
+
+// A refused form opens at its first problem, which may lie below the fold.
+document.querySelector("form [role=alert]")?.scrollIntoView({ block: "center" });

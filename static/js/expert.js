@@ -3,12 +3,13 @@
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 10000;
+const TYPING_MS = 600;
 const KEY = `fuzzyweb-unsaved:${location.pathname.split("/")[2]}`;
-const DRAFT = `${KEY}:comment`;
 
 const element = (id) => document.getElementById(id);
 let unsaved = recall(KEY) ?? [];
 let sending = false;
+let typing;
 
 // What is not yet acknowledged outlives the tab, where the browser allows that.
 function recall(key) {
@@ -28,11 +29,6 @@ function remember(key, value) {
   }
 }
 
-function restoreDraft() {
-  const field = document.querySelector("[data-keep]");
-  if (field) field.value = recall(DRAFT) ?? field.value;
-}
-
 function say(state) {
   const status = element("status");
   if (!status || status.className === "sheet failed") return;
@@ -40,9 +36,26 @@ function say(state) {
   status.className = `sheet ${state}`;
 }
 
-function save(form, fields) {
-  unsaved.push({ address: form.getAttribute("action"), body: String(new URLSearchParams(fields)) });
+function queue(form, fields) {
+  const address = form.getAttribute("action");
+  const body = new URLSearchParams(fields);
+  // Of a comment that is still being typed, only the latest text needs to go.
+  const last = unsaved.at(-1);
+  if (last?.address === address && isComment(last) && !(sending && unsaved.length === 1)) {
+    body.set("shown", new URLSearchParams(unsaved.pop().body).get("shown"));
+  }
+  unsaved.push({ address, body: String(body) });
   remember(KEY, unsaved);
+  // The next change is made to this text, and so is no conflict with it.
+  if (body.has("comment")) form.elements.shown.value = JSON.stringify({ comment: body.get("comment").trim() });
+}
+
+function isComment({ body }) {
+  return new URLSearchParams(body).get("answer") === "comment";
+}
+
+function save(form, fields) {
+  queue(form, fields);
   send();
 }
 
@@ -52,20 +65,27 @@ async function send() {
   say("saving");
   try {
     const { address, body } = unsaved[0];
-    const request = { method: "POST", body: new URLSearchParams(body) };
+    const request = { method: "POST", body: new URLSearchParams(body), keepalive: body.length < 60000 };
     const reply = await fetch(address, { ...request, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     // A proxy's or a hotel's page is no acknowledgement.
     if (!page.getElementById("screen")) throw new Error(`Unexpected reply: ${reply.status}`);
-    unsaved.shift();
+    const sent = unsaved.shift();
     remember(KEY, unsaved);
-    if (!unsaved.length) show(page, reply.url);
+    // Someone who may still be typing keeps their page, unless there is a problem to show.
+    const isQuiet = isComment(sent) && reply.redirected && new URL(reply.url).pathname === address;
+    if (!unsaved.length) isQuiet ? showStatus(page) : show(page, reply.url);
   } catch {
     say("failed");
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
   sending = false;
   send();
+}
+
+function showStatus(page) {
+  element("status")?.replaceChildren(...(page.getElementById("status")?.childNodes ?? []));
+  element("status")?.setAttribute("class", "sheet");
 }
 
 function show(page, address) {
@@ -75,13 +95,11 @@ function show(page, address) {
   const scrolled = element("matrix")?.scrollLeft;
 
   element("screen").replaceWith(page.getElementById("screen"));
-  element("status").replaceChildren(...(page.getElementById("status")?.childNodes ?? []));
-  element("status").className = "sheet";
+  showStatus(page);
   history[samePage ? "replaceState" : "pushState"](null, "", address);
   element("screen").className = "arriving";
 
   if (scrolled && element("matrix")) element("matrix").scrollLeft = scrolled;
-  restoreDraft();
   (element(focused) ?? document.querySelector("h1")).focus({ preventScroll: true });
   if (!samePage) scrollTo(0, 0);
   document.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
@@ -102,11 +120,16 @@ document.addEventListener("submit", (event) => {
     preview(submitter);
   }
   save(form, fields);
-  if (fields.has("submit")) remember(DRAFT, "");
 });
 
 document.addEventListener("input", ({ target }) => {
-  if ("keep" in target.dataset) remember(DRAFT, target.value);
+  if (target.name !== "comment") return;
+  const fields = new FormData(target.form);
+  fields.set("answer", "comment");
+  queue(target.form, fields);
+  say("saving");
+  clearTimeout(typing);
+  typing = setTimeout(send, TYPING_MS);
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -136,5 +159,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("popstate", () => location.reload());
-restoreDraft();
+addEventListener("pagehide", send);
 send();

@@ -61,7 +61,7 @@ def test_a_report_on_logarithms_keeps_the_datas_own_units(api, study):
 
 def test_a_negative_number_has_no_logarithm(api, study):
     table = upload(api, study, "datasets", "x,y\n4,1\n-2,1\n").json()["id"]
-    assert "Row 2 of “x” holds -2, which has no logarithm" in change(api, table, "x", log=True)
+    assert "Row 3 of “x” holds -2, which has no logarithm" in change(api, table, "x", log=True)
 
 
 def test_an_ordinals_words_are_put_in_order_and_can_be_reordered(api, study, table):

@@ -108,7 +108,8 @@ def test_a_shared_analysis_shows_no_row_and_no_small_group(api, client, study, k
 
 
 def test_a_shared_ranking_is_not_pruned(api, study):
-    respond_flat(study, "P1", [1, 1, 1])
+    for name in "ABC":
+        respond_flat(study, name, [1, 1, 1])
     shared = ranking_of(study)
     share(api, shared.pk)
     respond_flat(study, "P2", [2, 2, 1])

@@ -38,15 +38,9 @@ def test_links_follow_a_renamed_criterion_and_can_be_undone(api, study, dataset)
 
 
 def test_words_cannot_be_typed_as_numbers_and_the_form_keeps_the_other_choices(pages, dataset):
-    form = {
-        "name": ["cost", "colour"],
-        "type": ["nominal", "number"],
-        "role": ["outcome", "feature"],
-        "criterion": ["", ""],
-        "save": "",
-    }
+    form = {"type-cost": "nominal", "role-cost": "outcome", "type-colour": "number", "save": ""}
     page = pages.post(reverse("dataset", args=[dataset["id"]]), form)
-    assert "“colour” cannot be a number: row 1 holds “blue”" in text_of(page)
+    assert "“colour” cannot be a number: row 2 holds “blue”" in text_of(page)
     assert '<option value="outcome" selected>' in page.content.decode()
     assert {column["role"] for column in Dataset.objects.get().columns} == {"feature"}
 

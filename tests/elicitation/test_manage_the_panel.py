@@ -113,8 +113,7 @@ def test_the_open_link_gives_each_a_link_of_their_own(pages, study, expert):
     assert "Which matters more" in text_of(joined)
     newcomer = study.experts.last()
     assert newcomer.name == "First expert (2)"
-    assert newcomer.token in phone.get(study.open_link).content.decode()
-    assert newcomer.token not in Client().get(study.open_link).content.decode()
+    assert newcomer.token not in phone.get(study.open_link).content.decode()
     pages.post(reverse("open-link", args=[study.pk]), {"disable": ""})
     assert phone.get(study.open_link).status_code == 404
 
@@ -146,4 +145,4 @@ def test_erasing_leaves_no_trace_in_any_run(pages, study):
     assert weights_of(study)["Cost"] == approx(1 / 3)
     stored = json.dumps(list(Run.objects.values("inputs", "result", "notices")))
     assert not any(trace in stored for trace in ("Wants to go", "Only them", "7.77,", str(gone.pk)))
-    assert "has been erased" in text_of(pages.get(earlier.get_absolute_url()))
+    assert "without an expert who has been erased" in text_of(pages.get(earlier.get_absolute_url()))

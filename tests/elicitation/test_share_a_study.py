@@ -41,8 +41,13 @@ def test_an_invitation_expires_or_is_withdrawn(api, client, study, invitation):
 
 def test_an_invitation_is_e_mailed(pages, study, settings, mailoutbox):
     settings.SENDS_EMAIL = True
-    page = pages.post(reverse("team", args=[study.pk]), {"role": "editor", "email": "c@example.org"})
-    assert (mailoutbox[0].to, page.context["link"] in mailoutbox[0].body) == (["c@example.org"], True)
+    page = pages.post(
+        reverse("team", args=[study.pk]), {"role": "editor", "email": "c@example.org"}, follow=True
+    )
+    assert (mailoutbox[0].to, page.context["invitation"]["link"] in mailoutbox[0].body) == (
+        ["c@example.org"],
+        True,
+    )
 
 
 def test_a_changed_role_and_a_removal_count_at_once(pages, api_of, outsider, study):
@@ -54,7 +59,7 @@ def test_a_changed_role_and_a_removal_count_at_once(pages, api_of, outsider, stu
     assert rename() == 403
     pages.post(reverse("member", args=[member.pk]), {"role": "editor"})
     assert rename() == 200
-    pages.post(reverse("member", args=[member.pk]), {"remove": ""})
+    pages.post(reverse("member", args=[member.pk]), {"remove": "", "confirmed": "1"})
     assert rename() == 404
 
 

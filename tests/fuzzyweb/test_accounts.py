@@ -70,7 +70,7 @@ def test_the_token_command_prints_a_token_and_nothing_else(client):
 
 
 def test_a_token_made_on_the_page_can_be_revoked_there(client, pages):
-    page = pages.post(reverse("account"), {"token": ""})
+    page = pages.post(reverse("account"), {"token": ""}, follow=True)
     headers = {"Authorization": f"Bearer {page.context['new_token']}"}
     assert client.get("/api/v1/studies/", headers=headers).status_code == 200
     pages.post(reverse("revoke-token", args=[page.context["tokens"][0].token_key]))
@@ -85,3 +85,12 @@ def test_private_links_stay_out_of_logs(expert):
 def test_a_weak_password_is_faulted_where_it_was_chosen(client, db):
     typed = {"username": "first", "password1": "123", "password2": "123"}
     assert list(client.post(new_sign_in_link(None), typed).context["form"].errors) == ["password1"]
+
+
+def test_sign_in_takes_an_e_mail_address_even_one_that_two_accounts_share(client, django_user_model):
+    for name in ("first", "second"):
+        django_user_model.objects.create_user(name, "lab@example.org", f"password of {name}")
+    reply = client.post(
+        "/sign-in/", {"username": "Lab@example.org", "password": "password of second"}, follow=True
+    )
+    assert reply.context["user"].username == "second"

@@ -271,7 +271,7 @@ def main():
     parser.add_argument("--examples", type=int, default=15, help="for each call")
     options, start = parser.parse_args(), time.monotonic()
     with TemporaryDirectory() as home, own_database() as database:
-        with Site(Path(home), database, program=options.program) as site:
+        with Site(Path(home), database, program=[options.program]) as site:
             fuzzer = Fuzzer(site, options.seed, options.examples)
             fuzzer.try_everything()
         # A run that nobody waited for leaves its fault only here.

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-FUZZYWEB = str(Path(sys.executable).with_name("fuzzyweb"))
+FUZZYWEB = sys.executable, str(Path(__file__).parents[2] / "manage.py")
 
 
 def until(condition, seconds=60):
@@ -95,7 +95,7 @@ class Site:
         log = self.home / "site.log"
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                [self.program, self.command, "--port", str(self.port)],
+                [*self.program, self.command, "--port", str(self.port)],
                 env=self.environment,
                 cwd=self.home,
                 stdout=output,
@@ -128,7 +128,7 @@ class Site:
 
     def run(self, *arguments):
         environment = self.environment | {"FUZZYWEB_URL": self.url}
-        printed = subprocess.check_output([self.program, *arguments], env=environment, text=True)
+        printed = subprocess.check_output([*self.program, *arguments], env=environment, text=True)
         return printed.strip()
 
     def call(self, method, path, body=None, file=None):

@@ -19,7 +19,7 @@ def test_the_demo_runs_from_a_wheel_and_leaves_real_data_alone(tmp_path, device)
     [wheel] = tmp_path.glob("*.whl")
     subprocess.run([sys.executable, "-m", "zipfile", "-e", wheel, packages], check=True)
     environment = {"PYTHONPATH": str(packages), "DATABASE_URL": "postgres://nobody@127.0.0.1:1/none"}
-    with Site(tmp_path, environment, "demo") as site:
+    with Site(tmp_path, environment, "demo", program=[sys.executable, "-P", "-m", "fuzzyweb"]) as site:
         page = device()
         page.goto(site.printed_link)
         page.get_by_role("button", name="Sign in").click()

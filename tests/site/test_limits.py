@@ -28,11 +28,11 @@ ID = "00000000-0000-4000-8000-000000000000"
 def site(tmp_path_factory):
     home = tmp_path_factory.mktemp("limits")
     capped = home / "capped"
-    capped.write_text(f'#!/bin/sh\nulimit -d {MEMORY >> 10} && exec {shlex.quote(FUZZYWEB)} "$@"\n')
+    capped.write_text(f'#!/bin/sh\nulimit -d {MEMORY >> 10} && exec {shlex.join(FUZZYWEB)} "$@"\n')
     capped.chmod(0o700)
     with own_database() as environment, own_redis() as redis:
         environment |= {"REDIS_URL": redis.url} if redis else {}
-        with Site(home, environment, program=str(capped)) as running:
+        with Site(home, environment, program=[capped]) as running:
             running.call("GET", "studies/")  # which makes its token
             yield running
     # Django logs a form that is too large as an error of security.

@@ -45,8 +45,8 @@ def compute(run: Run, progress: Progress) -> Outcome:
     return Outcome(result, notices)
 
 
-def behind(run: Run, place: int) -> pd.DataFrame:
-    """The rows that meet the conditions most fully come first."""
+def behind(run: Run, place: int, inverse: bool) -> pd.DataFrame:
+    """The rows that meet the conditions most fully come first. These rules have no inverse."""
     data, rule = Data(run), (run.result or {})["rules"][place]
     frame = data.frame(dict(rule["items"]))
     items = basket_of(frame, None, data.terms(frame), gaps=True, baskets=False).items

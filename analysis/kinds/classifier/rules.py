@@ -60,7 +60,7 @@ def inverse(rule: Entry) -> Entry:
     return rule | swapped | _unseen() | {"text": text, "certain": rule["coverage"] == 1}
 
 
-def behind(run: Run, place: int) -> pd.DataFrame:
+def behind(run: Run, place: int, inverse: bool) -> pd.DataFrame:
     """The exceptions come first. Only the rule's own columns are read, unless any can drop a row."""
     model, drop = model_of(run), run.params["missing"] == "drop"
     rule = model.rules_[place]
@@ -71,13 +71,15 @@ def behind(run: Run, place: int) -> pd.DataFrame:
         features = features.dropna()
     own = rule._replace(conditions=tuple(c._replace(column=places.index(c.column)) for c in rule.conditions))
     values = model.read(features, places)
-    matched = Matcher([own]).by_rule(values).indices
-    classes = target.loc[features.index[matched]]
+    matched = np.isin(np.arange(len(features)), Matcher([own]).by_rule(values).indices)
+    classes = target.loc[features.index]
     if model.horizon_ and not isinstance(model, FuzzyRules):  # its classes are the event by the horizon
         late = Data(run).column(run.params["time"]).loc[classes.index] > model.horizon_
         classes = classes.mask(late, model.classes_[1 - model.event_])
-    found = classes.isin([name for c, name in enumerate(model.classes_) if rule.allows(c)]).to_frame("holds")
-    if isinstance(model, FuzzyRules):
+    concluded = classes.isin([name for c, name in enumerate(model.classes_) if rule.allows(c)]).to_numpy()
+    applies, holds = (concluded, matched) if inverse else (matched, concluded)
+    found = pd.DataFrame({"holds": holds[applies]}, features.index[applies])
+    if isinstance(model, FuzzyRules) and not inverse:
         found["meets"] = np.prod([each.degrees(values[:, matched]) for each in own.conditions], axis=0)
     return found.sort_values("holds", kind="stable")
 

@@ -4,6 +4,7 @@ from analysis.kinds.clustering.assign import predict
 from analysis.kinds.clustering.compute import compute
 from analysis.kinds.clustering.params import ClusteringParams, freeze
 from analysis.kinds.clustering.report import report
+from analysis.kinds.clustering.traits import with_cluster_names
 from analysis.kinds.kind import Kind
 
 CLUSTERING = Kind(
@@ -13,6 +14,7 @@ CLUSTERING = Kind(
     freeze=freeze,
     compute=compute,
     report=report,
+    name_rows=with_cluster_names,
     predict=predict,
     links={
         "rename-clusters": "Name the clusters",

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from analysis.models import Run
 from fuzzyweb.text import loose_key
 
@@ -38,6 +40,16 @@ def short_name(result: Result, cluster: int) -> str:
 
 def cluster_names(run: Run) -> list[str]:
     """`1 · high CD8, older`, or whatever the analyst has renamed it to."""
+    return [f"{number} · {name}" for number, name in enumerate(_names(run), 1)]
+
+
+def with_cluster_names(run: Run, rows: pd.DataFrame) -> pd.DataFrame:
+    """Once the analyst has named any."""
+    if not any(run.names):
+        return rows
+    return rows.assign(cluster_name=pd.array(_names(run), dtype="str").take(rows["cluster"].to_numpy() - 1))
+
+
+def _names(run: Run) -> list[str]:
     clusters = (run.result or {}).get("clusters", [])
-    given = run.names or [""] * len(clusters)
-    return [f"{n} · {own or c['name']}" for n, (c, own) in enumerate(zip(clusters, given, strict=True), 1)]
+    return [own or c["name"] for c, own in zip(clusters, run.names or [""] * len(clusters), strict=True)]

@@ -34,7 +34,8 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
     if selection["close_above"]:
         yield Text(
             f"The cut is not firm: the panel does not separate {listed(selection['close_above'])}, "
-            f"above it, from {listed(selection['close_below'])}, below it."
+            f"above it, from {listed(selection['close_below'])}, below it.",
+            spread=True,
         )
     if selection["experts"] < 2:
         return
@@ -47,6 +48,7 @@ def feature_blocks(run: Run, extra: Mapping[Column, Mapping[str, float]] = {}) -
             for side in ("kept", "cut")
             for name in selection[side]
         ],
+        spread=True,
     )
 
 

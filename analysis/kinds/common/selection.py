@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis import storage
+from analysis.kinds.common.anonymity import fewest_experts
 from analysis.models import Run
 from analysis.services import rankings
 from elicitation.ahp.robustness import rank_chances
@@ -58,6 +59,7 @@ def from_ranking(run: Run, keys: dict[str, int]) -> tuple[dict[str, Share], Entr
         "method": ranking.params["method"],
         "round": ranking.round,
         "experts": ranking.result["rounds"][-1]["experts"],
+        "fewest_experts": fewest_experts(ranking),
     }
 
 

@@ -1,4 +1,4 @@
-"""A ranking's result. Whatever is about one expert stands in their entry, so that it can be erased."""
+"""A ranking's result. Whatever is about one expert stands in their entry."""
 
 import math
 from typing import Any
@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.kinds.common.anonymity import head_counts
 from analysis.kinds.kind import Outcome, plain
 from analysis.kinds.ranking import panel_views
 from analysis.kinds.ranking.coverage import check_coverage
 from analysis.models import Run
+from analysis.services import rankings
 from elicitation import ahp
 from elicitation.ahp import robustness, sensitivity
 from elicitation.ahp.weighing import Method, Weights
@@ -67,10 +69,11 @@ def compute(run: Run, progress: Progress) -> Outcome:
     this_round = {
         "round": panel["round"],
         "experts": len(result["experts"]),
+        "fewest": min(head_counts(result["experts"]).values()),  # who weighed any one group
         "kendall_w": result["consensus"]["kendall_w"],
         "criteria": [{k: c[k] for k in ("key", "name", "weight")} for c in result["criteria"]],
     }
-    result["rounds"] = [*run.inputs["earlier_rounds"], this_round]
+    result["rounds"] = [*rankings.earlier_rounds(run), this_round]
     return Outcome(result, notices, pd.DataFrame(of_leaves.drawn, columns=names))
 
 

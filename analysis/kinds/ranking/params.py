@@ -2,7 +2,6 @@ from rest_framework import serializers
 
 from analysis.kinds.kind import seed_field
 from analysis.models import Run
-from analysis.services import rankings
 from elicitation.ahp import METHOD_NAMES
 from elicitation.models import Study
 from elicitation.services.snapshot import latest_answered_round, snapshot
@@ -47,7 +46,4 @@ def freeze(run: Run) -> None:
     run.round, run.panel_revision = round, panel["revision"]
     run.title = f"Ranking{'' if run.standard else ' by ' + METHOD_NAMES[run.params['method']]}"
     run.title += f", round {round}" if study.round > 1 else ""
-    standard = rankings.finished(study).filter(standard=True)
-    earlier = (standard.filter(round=number).first() for number in range(1, round))
-    rounds = [ranking.result["rounds"][-1] for ranking in earlier if ranking and ranking.result]
-    run.inputs = {"panel": panel, "earlier_rounds": rounds}
+    run.inputs = {"panel": panel}

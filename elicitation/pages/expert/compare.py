@@ -12,7 +12,7 @@ from elicitation.asking import wording
 from elicitation.asking.questionnaire import Questionnaire
 from elicitation.design.hierarchy import Pair
 from elicitation.models import Response
-from elicitation.pages.expert import comments
+from elicitation.pages.expert.comments import CommentForm
 from elicitation.pages.expert.visit import answering, choice_name, chosen, frame
 from elicitation.services import answers, rounds
 from elicitation.services.access import get_study
@@ -54,27 +54,24 @@ def _page(request: HttpRequest, paper: Questionnaire, pair: Pair, **more: Any) -
 
 def _act(request: HttpRequest, paper: Questionnaire, pair: Pair) -> HttpResponse:
     response, choice = paper.response, request.POST.get("answer")
-    comment = comments.typed(request)
-    answer = chosen(choice, paper.study.labels)
-    saved = f"?saved={pair.slug}"
+    stored = paper.sections[pair.group.key].judgements.get(pair.key)
+    comment_form = CommentForm(request.POST, stored.comment if stored else "", COMMENT_LENGTH)
+    if comment_form.new_comment is not None:
+        answers.save_comment(response, pair, comment_form.new_comment)
+    answer, saved = chosen(choice, paper.study.labels), ""
     if answer or choice in ("skip", "keep"):
         # Neither a stale tab's Skip nor Keep takes an answer away.
-        stored = paper.sections[pair.group.key].judgements.get(pair.key)
-        answer = answer or pair.orient(stored.answer if stored else None)
-        problem = comments.too_long(comment, COMMENT_LENGTH)
-        answers.save_answers(response, {pair: answer}, None if problem else comment)
-        if problem:
-            paper, back = Questionnaire.of(paper.study, response), request.POST.get("then")
-            return _page(request, paper, pair, back=back, comment=comment, problem=problem)
+        answers.save_answers(response, {pair: answer or pair.orient(stored.answer if stored else None)})
+        saved = f"?saved={pair.slug}"
     elif choice == "skip-group":
         answers.skip_group(response, pair.group)
-        saved = ""
     elif choice == "stop":
         answers.stop_group(response, pair.group)
-        saved = ""
-    else:  # the scale has changed
-        return redirect(_address(paper, pair))
+    elif not comment_form.problem:  # only the comment was sent, or the scale has changed
+        return redirect(request.path)
     paper = Questionnaire.of(paper.study, response)
+    if comment_form.problem:
+        return _page(request, paper, pair, back=request.POST.get("then"), comment_form=comment_form)
     following = None if request.POST.get("then") == "review" else paper.after(pair)
     return redirect(_address(paper, following) + saved)
 
@@ -110,7 +107,7 @@ def _question(paper: Questionnaire, pair: Pair) -> dict[str, Any]:
         "part": list(paper.sections).index(pair.group.key) + 1,
         "choices": choices,
         "sentence": answer and wording.about(pair, answer),
-        "comment": judgement.comment if judgement else "",
+        "comment_form": CommentForm(None, judgement.comment if judgement else "", COMMENT_LENGTH),
         "previous": paper.neighbour(pair, -1),
         "is_link": is_link,
         "is_last_link": is_link and judgement is not None,

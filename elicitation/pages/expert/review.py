@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from elicitation.asking.questionnaire import Questionnaire
 from elicitation.asking.review import advice, bars
 from elicitation.limits import TEXT_LENGTH
-from elicitation.pages.expert import comments
+from elicitation.pages.expert.comments import CommentForm
 from elicitation.pages.expert.visit import answering, choice_name, chosen, frame
 from elicitation.services import answers
 from fuzzyweb.errors import Refusal
@@ -12,10 +12,14 @@ from fuzzyweb.errors import Refusal
 
 @answering
 def review(request: HttpRequest, paper: Questionnaire) -> HttpResponse:
-    problem, comment = "", request.POST.get("comment", paper.response.comment)
-    if request.method == "POST":
+    comment_form = CommentForm(request.POST, paper.response.comment, TEXT_LENGTH)
+    problem = comment_form.problem
+    if request.method == "POST" and not problem:
+        if comment_form.new_comment is not None:
+            answers.save_comment(paper.response, None, comment_form.new_comment)
+            comment_form = CommentForm(None, paper.response.comment, TEXT_LENGTH)
         try:
-            return _act(request, paper, comments.typed(request))
+            return _act(request, paper)
         except answers.RoundClosed:
             raise
         except Refusal as refusal:
@@ -32,7 +36,7 @@ def review(request: HttpRequest, paper: Questionnaire) -> HttpResponse:
         }
         for section in paper.sections.values()
     ]
-    context = {"parts": parts, "problem": problem, "comment": comment}
+    context = {"parts": parts, "problem": problem, "comment_form": comment_form}
     return render(request, "expert/review.html", context | frame(paper, request))
 
 
@@ -43,13 +47,11 @@ def thanks(request: HttpRequest, paper: Questionnaire) -> HttpResponse:
     return render(request, "expert/thanks.html", frame(paper, request))
 
 
-def _act(request: HttpRequest, paper: Questionnaire, comment: str) -> HttpResponse:
+def _act(request: HttpRequest, paper: Questionnaire) -> HttpResponse:
     response, data = paper.response, request.POST
     token = response.expert.token
     if "submit" in data:
-        if problem := comments.too_long(comment, TEXT_LENGTH):
-            raise Refusal(problem)
-        answers.submit(response, comment)
+        answers.submit(response)
         return redirect("thanks", token)
     for section in paper.sections.values():
         if data.get("take-up") == str(section.group.key):

@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 from elicitation.asking import wording
 from elicitation.asking.questionnaire import Questionnaire
 from elicitation.design.scales import Answer, Scale
-from elicitation.models import Expert
+from elicitation.models import Expert, Study
 from elicitation.services import answers
 
 View = Callable[..., HttpResponse]
@@ -40,6 +40,8 @@ def by_link(view: View) -> View:
                     return view(request, expert, **arguments)
             except answers.RoundClosed:
                 pass
+            except Expert.DoesNotExist, Study.DoesNotExist:
+                return render(request, "expert/unknown_link.html", status=404)
             return closed(request, expert)
 
     return public(page)

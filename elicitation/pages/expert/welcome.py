@@ -1,10 +1,11 @@
+from secrets import token_hex
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import translation
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.asking.questionnaire import Questionnaire
@@ -15,7 +16,7 @@ from elicitation.services import answers, experts, rounds
 from fuzzyweb.web.forms import posted, refusals_on
 from fuzzyweb.web.rates import address_of
 
-COOKIE = "fuzzyweb-expert"
+COOKIE = "fuzzyweb-device"
 COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -45,36 +46,28 @@ def welcome(request: HttpRequest, expert: Expert) -> HttpResponse:
 
 @public
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    """The open link. A cookie leads someone who scans it again back to their own answers."""
+    """The open link. The same name from the same device leads back to the same answers."""
     study = Study.objects.filter(open_token=token).first()
     if study is None:
         return render(request, "expert/unknown_link.html", status=404)
     with translation.override(study.language):
         if not study.is_open:
             return render(request, "expert/closed.html", {"study": study})
+        # The form repeats the cookie, so that a double tap counts once in a browser that keeps none.
+        device = request.COOKIES.get(COOKIE) or slugify(request.POST.get("device", "")[:64]) or token_hex()
         form = StartForm(posted(request), asks_name=True, asks_consent=bool(study.consent))
+        reply: HttpResponse | None = None
         if form.is_valid():
             with refusals_on(form):
-                expert = experts.join(study, form.cleaned_data["name"], address_of(request))
+                expert = experts.join(study, form.cleaned_data["name"], device, address_of(request))
+                if expert.token is None:
+                    return render(request, "expert/unknown_link.html", status=404)
                 answers.start(expert, consent=study.consent)
                 reply = redirect("resume", expert.token)
-                reply.set_cookie(
-                    COOKIE,
-                    str(expert.token),
-                    max_age=COOKIE_SECONDS,
-                    path=reverse("join", args=[token]),
-                    httponly=True,
-                    samesite="Lax",
-                )
-                return reply
-        known = study.experts.filter(token=request.COOKIES.get(COOKIE, "")).first()
-        context = _introduction(study) | {
-            "form": form,
-            "returning": known,
-            "comments": None,
-            "briefing": None,
-        }
-        return render(request, "expert/welcome.html", context)
+        own = {"form": form, "device": device, "comments": None, "briefing": None}
+        reply = reply or render(request, "expert/welcome.html", _introduction(study) | own)
+        reply.set_cookie(COOKIE, device, max_age=COOKIE_SECONDS, path="/join/", httponly=True, samesite="Lax")
+        return reply
 
 
 def _introduction(study: Study) -> dict[str, Any]:

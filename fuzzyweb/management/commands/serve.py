@@ -12,6 +12,7 @@ from fuzzyweb.accounts.models import User
 from fuzzyweb.accounts.services import new_sign_in_link
 from fuzzyweb.jobs.queues import queues, unserved_queues
 from fuzzyweb.management.commands.web import add_address, address
+from fuzzyweb.serving.home import note_served_address
 from fuzzyweb.serving.supervisor import supervise
 
 LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -31,6 +32,7 @@ class Command(BaseCommand):
             settings.PUBLIC_URL = f"http://{address(reachable, port)}"
             if host in LOOPBACK_OF:
                 self.stderr.write("Other devices get in once FUZZYWEB_URL is the address they use.")
+        note_served_address(settings.HOME, settings.PUBLIC_URL)
         self.stdout.write("Starting. After an install or an upgrade, this can take half a minute.")
         self.stdout.flush()
         call_command("migrate", verbosity=0)

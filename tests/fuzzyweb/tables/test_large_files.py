@@ -3,7 +3,7 @@
 import pytest
 
 from fuzzyweb.errors import Refusal
-from fuzzyweb.tables import delimited, describe_columns, limits, read_table, workbooks
+from fuzzyweb.tables import delimited, describe_columns, limits, read_table
 from tests.fuzzyweb.tables.files import workbook
 
 ROWS = [["n", "word"], *([n, f"w{n % 3}"] for n in range(200))]
@@ -17,7 +17,6 @@ FILES = pytest.mark.parametrize(
 def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK", 256)
     monkeypatch.setattr(delimited, "PIECES", 1)
-    monkeypatch.setattr(workbooks, "BLOCK", 2048)
 
 
 @FILES
@@ -66,14 +65,6 @@ def test_quoted_rows_past_the_limit_are_refused_before_all_are_parsed(monkeypatc
     with pytest.raises(Refusal, match="limit of 10 rows"):
         read_table(TEXT, progress=shares.append)
     assert shares[-1] < 0.35
-
-
-@pytest.mark.parametrize("block", [7, 16, 50])
-def test_a_far_cell_is_seen_wherever_a_block_cuts_its_tag(monkeypatch, block):
-    monkeypatch.setattr(workbooks, "BLOCK", block)
-    monkeypatch.setattr(workbooks, "calamine", None)  # it must not get that far
-    with pytest.raises(Refusal, match="100,000 rows by 702 columns"):
-        read_table(workbook(data={"A1": "a", "ZZ100000": 1}))
 
 
 def test_quoted_rows_are_counted_before_their_quotes_are_checked(monkeypatch):

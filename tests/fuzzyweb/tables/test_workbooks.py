@@ -1,5 +1,8 @@
 import datetime
+import io
 import struct
+import sys
+import zipfile
 
 import pytest
 
@@ -86,3 +89,37 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", len(data))
     with pytest.raises(Refusal, match="unpacks"):
         read_table(data)
+
+
+def rewritten(archive, old, new):
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(result, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
+    return result.getvalue()
+
+
+def open_document(rows):
+    result, kind = io.BytesIO(), "application/vnd.oasis.opendocument.spreadsheet"
+    content = f'<office:document-content><table:table table:name="Data">{rows}</table:table></office:document-content>'
+    with zipfile.ZipFile(result, "w") as archive:
+        archive.writestr("mimetype", kind)
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
+        archive.writestr("content.xml", content)
+    return result.getvalue()
+
+
+def repeated(rows, columns):
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="float" office:value="1"/>'
+    return open_document(f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>')
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_small_workbook_cannot_ask_for_gigabytes():
+    far = rewritten(
+        workbook(Data={"A1": 1, "CL1000000": 1}), b'<c r="CL1000000">', b'<c t="n" r="CL1000000">'
+    )
+    assert len(read_table(repeated(5, 3), ReadOptions(header_row=0)).cells) == 5
+    for data in (far, repeated(1_000_000, 90)):
+        with pytest.raises(Refusal, match="past the limit of memory"):
+            read_table(data)

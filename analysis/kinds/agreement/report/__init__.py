@@ -17,13 +17,15 @@ from analysis.reports.blocks import Block, Method
 def report(run: Run, view: View) -> list[Block]:
     assert run.result
     result = run.result
+    if not view.spreads:
+        result = result | {"criteria": [c | {"interval": None} for c in result["criteria"]], "firmness": None}
     return [
         led_by_giveaways(run, finding(result, list(precautions(run)))),
         *criteria.against_data(result, MEASURES[run.params["measure"]]),
         *selection.blocks(result),
         *worth.blocks(result),
         *criteria.redundancy(result),
-        *firmness.blocks(result["firmness"]),
+        *(firmness.blocks(result["firmness"]) if view.spreads else ()),
         _method(run),
     ]
 

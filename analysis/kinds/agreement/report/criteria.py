@@ -28,11 +28,12 @@ def against_data(result: Result, measure: str) -> Iterator[Block]:
     marks = "▼ marks what the panel overrates, and ▲ what it overlooks."
     if all(c["standing"] == "agreed" for c in criteria):
         marks = "No criterion is clearly overrated or overlooked."
+    panel = "The panel, with its 90% interval" if any(c["interval"] for c in criteria) else "The panel"
     yield Heading("Panel against data")
     yield Chart(
         "panel-and-data",
         "The panel’s weights beside the data’s importances",
-        charts.paired_dots(rows, ["The panel, with its 90% interval", "The data"], "Share", ".1%"),
+        charts.paired_dots(rows, [panel, "The data"], "Share", ".1%"),
         f"{marks} That goes by rank, since the data’s shares are usually far more uneven.",
     )
     figures = {

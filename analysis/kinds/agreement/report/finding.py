@@ -46,9 +46,10 @@ def finding(result: Result, precautions: list[str]) -> Finding:
         details.append(f"Not tested, for lack of a column: {listed(left_out, 5)}.")
     if uncovered := [entry["column"] for entry in result["uncovered"]]:
         details.append(f"No criterion covers {listed(uncovered, 5)}, which the data find strong.")
-    firm = share_text(result["firmness"]["firm"])
-    doubt = "the experts’ disagreement" if result["experts_count"] > 1 else "the fuzziness of the answers"
-    details.append(f"Through {doubt}, {firm} of the rows keep their cluster.")
+    if result["firmness"]:
+        firm = share_text(result["firmness"]["firm"])
+        doubt = "the experts’ disagreement" if result["experts_count"] > 1 else "the fuzziness of the answers"
+        details.append(f"Through {doubt}, {firm} of the rows keep their cluster.")
     return Finding(
         HEADLINES[verdict].format(does=does, do=do), details, weak=verdict not in ("better", "alike")
     )

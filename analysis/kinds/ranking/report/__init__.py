@@ -12,7 +12,7 @@ from analysis.kinds.ranking.report import (
     weights,
 )
 from analysis.kinds.ranking.report.finding import finding
-from analysis.kinds.ranking.report.privacy import pseudonymised
+from analysis.kinds.ranking.report.privacy import as_seen_in
 from analysis.models import Run
 from analysis.reports.blocks import Block, Notices, Text
 from fuzzyweb.text import counted
@@ -22,7 +22,7 @@ APPENDED_EXPERTS, APPENDED_MATRICES = 12, 60
 
 def report(run: Run, view: View) -> list[Block]:
     assert run.result
-    result = pseudonymised(run.result) if view.anonymous else run.result
+    result = as_seen_in(view, run.result)
     if view.steps:
         return list(steps.of_one(run, result, view.steps))
     matrices = sum(len(expert["consistency"]) for expert in result["experts"])
@@ -45,7 +45,7 @@ def report(run: Run, view: View) -> list[Block]:
 def sections(run: Run, view: View) -> list[tuple[str, list[Block]]]:
     """As chapters of a study report."""
     assert run.result
-    result = pseudonymised(run.result) if view.anonymous else run.result
+    result = as_seen_in(view, run.result)
     experts_count = counted(result["rounds"][-1]["experts"], "expert")
     criteria = counted(len(result["criteria"]), "criterion", "criteria")
     panel = Text(f"The {experts_count} of round {run.round} compared {criteria} in pairs.")

@@ -4,7 +4,6 @@ import numpy as np
 
 from analysis.kinds.kind import View, plain
 from analysis.kinds.ranking.report.finding import Result, agreement
-from analysis.kinds.ranking.report.privacy import large_parts
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
 from elicitation.ahp.disputes import FEWEST_EXPERTS
@@ -46,17 +45,16 @@ def blocks(result: Result, view: View) -> Iterator[Block]:
             private=True,
         )
     for slug, title in (("camps", "Weights by camp"), ("groups", "Weights by expert group")):
-        parts = result[slug] or []
-        parts = large_parts(parts, result["rounds"][-1]["experts"]) if view.anonymous else parts
-        if parts:
+        if parts := result[slug]:
             yield from _parts(slug, title, parts, criteria)
 
 
 def _camps_sentence(result: Result, view: View) -> str:
-    if result["camps"] is None:  # they went when an expert was erased
+    found = result.get("camps_found", result["camps"] and len(result["camps"]))
+    if found is None:  # it was stored without them
         return ""
-    if view.anonymous and result["camps"]:
-        return f"They fall into {in_words(len(result['camps']))} camps."
+    if view.anonymous and found:
+        return f"They fall into {in_words(found)} camps."
     if camps := result["camps"]:
         favourites = (max(camp["weights"], key=lambda n: camp["weights"][n] or 0) for camp in camps)
         leads = "; ".join(f"camp {at} puts {name} first" for at, name in enumerate(favourites, 1))

@@ -4,6 +4,14 @@ from analysis.kinds.ranking.report.finding import Result
 from analysis.kinds.ranking.report.weights import OPEN_ROWS
 from analysis.reports.blocks import Block, Column, Heading, Table
 from elicitation.ahp import ACCEPTABLE_CR
+from fuzzyweb.text import listed
+
+
+def _gaps(result: Result) -> Iterator[Block]:
+    if rows := [[e["name"], listed(e["lacks"], 30)] for e in result["experts"] if e.get("lacks")]:
+        columns = [Column("Expert"), Column("Has yet to answer")]
+        note = "They count in the other parts. A part that an expert chose to skip is not listed."
+        yield Table("gaps", "Who lacks which parts", columns, rows, note, private=True)
 
 
 def blocks(result: Result) -> Iterator[Block]:
@@ -11,6 +19,7 @@ def blocks(result: Result) -> Iterator[Block]:
     nested = any(len(expert["consistency"]) > 1 for expert in experts)
     camps = bool(result["camps"])
     yield Heading("The experts", private=True)
+    yield from _gaps(result)
     yield Table(
         "experts",
         "Each expert’s weights",

@@ -17,7 +17,7 @@ def finding(result: Result) -> Finding:
     details = [f"{'Each' if tied else criteria[0]['name']} has {criteria[0]['weight']:.0%} of the weight."]
     if result["alternatives"]:
         details.append(f"Among the alternatives, {_lead(result['alternatives'], count)}")
-    if count > 1:
+    if count > 1 and result["consensus"]:
         details.append(agreement(result["consensus"]))
     if inconsistent := result["inconsistent"]:
         who = f"{in_words(inconsistent).capitalize()} of the {in_words(count)}"
@@ -49,6 +49,8 @@ def _lead(ranked: list[Result], experts: int) -> str:
         return f"{listed(tied, 5)} tie for first place."
     close = [ranked[place]["name"] for place in leader["not_clearly_above"]]
     rivals = listed(close) if len(close) < 3 else f"{close[0]} or {in_words(len(close) - 1)} others"
+    if not rivals and leader["interval"] is None:
+        return f"{leader['name']} leads."
     if not rivals:
         return f"{leader['name']} leads, clearly above all the rest."
     if leader["interval"] is None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import isclose
 
+from analysis.kinds.kind import SMALLEST_GROUP
 from analysis.kinds.ranking.report.finding import Result
-from analysis.kinds.ranking.report.privacy import large_parts
 from analysis.reports import charts
 from analysis.reports.blocks import Block, Chart, Column, Heading, Table, Text
 from fuzzyweb.text import counted, listed
@@ -59,6 +59,12 @@ def ranked(slug: str, noun: str, entries: list[Result]) -> Iterator[Block]:
 
 def robustness(result: Result) -> Iterator[Block]:
     yield Heading("How firm is the order?")
+    if result["consensus"] is None:
+        yield Text(
+            f"Some weights rest on fewer than {SMALLEST_GROUP} experts, so this shared report leaves out the "
+            "intervals, and all else that shows how they differ."
+        )
+        return
     for slug, noun in (("criteria", "Criterion"), ("alternatives", "Alternative")):
         if len(entries := result[slug]) > 1:
             yield Text(_neighbours(slug, entries))
@@ -132,9 +138,8 @@ def _without_the_inconsistent(result: Result) -> Iterator[Block]:
     leader = max(weights, key=weights.get)
     verb = "still leads" if leader == criteria[0]["name"] else "leads instead"
     verb = "is first, or tied for it" if criteria[1]["rank"] == 1 else verb
-    private = not large_parts([part], result["rounds"][-1]["experts"])
     left = f"Without the inconsistent experts, which leaves {part['experts']:,}"
-    yield Text(f"{left}, {leader} {verb}.", private=private)
+    yield Text(f"{left}, {leader} {verb}.")
     yield Table(
         "consistent-only",
         "Without the inconsistent experts",
@@ -145,5 +150,4 @@ def _without_the_inconsistent(result: Result) -> Iterator[Block]:
         ],
         [[c["name"], c["weight"], weights[c["name"]], weights[c["name"]] - c["weight"]] for c in criteria],
         folded=True,
-        private=private,
     )
