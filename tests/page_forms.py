@@ -29,7 +29,9 @@ def form_on(client, page, button):
     query = reply.request["QUERY_STRING"]
     parser = _Parser(client, reply.request["PATH_INFO"] + (query and f"?{query}"))
     parser.feed(reply.content.decode())
-    return next(form for form in parser.forms if button in form.buttons)
+    found = [form for form in parser.forms if button in form.buttons]
+    assert found, (button, [list(form.buttons) for form in parser.forms])
+    return found[0]
 
 
 class _Parser(HTMLParser):
@@ -68,7 +70,7 @@ class _Parser(HTMLParser):
         if tag == "form":
             self.form = None
         elif self.form and tag == "textarea":
-            self.form.fields[self.element["name"]] = self.text.removeprefix("\n")
+            self.form.fields[self.element["name"]] = self.text.replace("\r\n", "\n").removeprefix("\n")
         elif self.form and tag == "button":
             name = self.element.get("name")
             sends = {name: self.element.get("value") or ""} if name else {}

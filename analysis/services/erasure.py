@@ -35,7 +35,7 @@ def erase_from_runs(expert: Expert) -> None:
                 _erase_from_analysis(run)
         elif run.ranking_id in counted:
             _erase_from_analysis(run)
-    for run in expert.study.runs.filter(pk__in=counted).only("inputs"):
+    for run in expert.study.runs.filter(pk__in=counted).defer("result", "model"):
         if not run.inputs["panel"]["experts"]:
             run.delete()
 

@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 
 from analysis.methods.additive.likelihoods import likelihood_of, probabilities
 from analysis.methods.common.cases import Cases
+from analysis.methods.common.columns import standard_deviation
 from analysis.methods.common.features import Feature
 
 MOST_ROWS = 20_000
@@ -36,7 +37,7 @@ class Design:
                 levels, counts = np.unique(known, return_counts=True)
                 inputs += [(column, at, n / len(known), 1) for at, n in zip(levels, counts, strict=True)]
             elif len(known):
-                inputs.append((column, cls.AS_NUMBER, known.mean(), known.std() or 1))
+                inputs.append((column, cls.AS_NUMBER, known.mean(), standard_deviation(known) or 1))
         columns, *rest = np.reshape(inputs, (-1, 4)).T
         return cls(columns.astype(int), *rest)
 

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import clone
 
-from analysis.methods.classifiers.base import Classifier, OnSubset
+from analysis.methods.classifiers.base import ENOUGH_HELD_OUT, Classifier, OnSubset
+from analysis.methods.classifiers.calibration import Calibration
 from analysis.methods.classifiers.decisions import Decisions
 from analysis.methods.common.cases import Cases
 from analysis.methods.common.features import Weights
@@ -23,6 +24,7 @@ from fuzzyweb.text import listed
 COMBINATIONS = ("mean", "minimum", "product")
 NEAREST = 10  # the odds in favour of the nearest class, where memberships tie
 FLOOR = 0.01  # of a membership in a product, so that no one column has a veto
+ROWS_A_FUNCTION = 25
 
 
 class MembershipClassifier(Classifier):
@@ -116,6 +118,18 @@ class MembershipClassifier(Classifier):
     def _decide(self, values: np.ndarray) -> Decisions:
         scores, settled = self._combined(self._degrees(values), values)
         return Decisions(scores, np.array([*self.STEPS], object)[settled], csr_array((len(scores), 0)))
+
+    def _calibration(self, cases: Cases, on_step: OnStep) -> Calibration:
+        """With many rows for each function, on its own rows.
+
+        It cannot overfit those much, whereas a model of an inner fold may put a mode in another bin, and
+        so be a poor guide to this one.
+        """
+        if len(cases.y) < ROWS_A_FUNCTION * cases.k * len(cases.features):
+            return super()._calibration(cases, on_step)
+        own = cases.sample(4 * ENOUGH_HELD_OUT, 0)
+        evidence = np.log(self._uncalibrated(own.values, as_evidence=True).memberships)
+        return Calibration.fit(evidence, own.y, cases.repeats, keep_decisions=False)
 
     def _evidence(self, own: Decisions) -> np.ndarray:
         """Every class's membership reaches 1, however few its rows, so their sizes must be brought in."""

@@ -13,6 +13,7 @@ from analysis.methods.common.columns import (
     known_in_order,
     level_names,
     quantiles,
+    standard_deviation,
 )
 from analysis.methods.common.features import Terms
 from analysis.methods.common.steps import OnStep, ignore
@@ -78,7 +79,7 @@ def profiles(
 
 def _numbers(values: np.ndarray, members: list[np.ndarray]) -> list[dict[str, Any]]:
     whole, *groups = (known_in_order(part) for part in (values, *map(values.take, members)))
-    mean, sd = (whole.mean(), whole.std()) if len(whole) else (0, 0)
+    mean, sd = (whole.mean(), standard_deviation(whole)) if len(whole) else (0, 0)
     varies = len(whole) and whole[-1] > whole[0]  # a constant's sd can be a rounding error
 
     def summary(group: np.ndarray) -> dict[str, Any]:

@@ -45,3 +45,9 @@ def quantiles(ordered: np.ndarray, shares: Sequence[float]) -> list[float]:
     places = np.multiply(shares, len(ordered) - 1)
     below, above = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
     return (below + (above - below) * (places % 1)).tolist()
+
+
+def standard_deviation(known: np.ndarray, ddof: int = 0) -> float:
+    """Also of numbers so small that their squares would round to 0."""
+    unit = np.ldexp(1.0, np.frexp(np.abs(known).max())[1])  # a power of two, which divides exactly
+    return float((known / unit).std(ddof=ddof) * unit)

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from analysis.methods.common.columns import standard_deviation
 from analysis.methods.common.features import EMPTY, Feature, Terms, Weights, as_frame, features_of, known_rows
 from analysis.methods.common.steps import OnStep, ignore
 from fuzzyweb.errors import Refusal, check_choice
@@ -73,7 +74,8 @@ class Encoder(TransformerMixin, BaseEstimator):
             known = known_rows(feature.read(frame))
             if not len(known):
                 unused[feature.name] = EMPTY
-            elif (known == known[0]).all() or not known.var(axis=0).any():
+            # Dividing by a smaller spread than these would overflow.
+            elif np.ptp(known, axis=0).max() < (1e-100 if feature.kind == "fuzzy" else 1e-300):
                 unused[feature.name] = "it has only one value"
             else:
                 blocks.append(_learn(feature, known, self.scaling))
@@ -148,7 +150,7 @@ def _learn(feature: Feature, known: np.ndarray, scaling: str) -> Block:
         return Block(feature, root / (high - low), low)
     if ((known == low) | (known == high)).all():
         return _one_hot(feature, known, scaling)
-    return Block(feature, root / float(known.std()), float(known.mean()))
+    return Block(feature, root / standard_deviation(known), float(known.mean()))
 
 
 def _one_hot(feature: Feature, known: np.ndarray, scaling: str) -> Block:

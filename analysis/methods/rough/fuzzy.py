@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from analysis.methods.common.cases import Cases
+from analysis.methods.common.columns import standard_deviation
 from analysis.methods.common.steps import OnStep, ignore
 from analysis.methods.rough.blocks import blocks
 from analysis.methods.rough.reducts import Reduct, without
@@ -76,5 +77,5 @@ class FuzzyRough:
 def _scaled(x: np.ndarray, nominal: bool) -> np.ndarray:
     """Different categories end up at least 1 apart, and so do a missing cell and any other."""
     known = x[~np.isnan(x)]
-    spread = 1 if nominal or len(known) < 2 else known.std(ddof=1) or 1
+    spread = 1 if nominal or len(known) < 2 else standard_deviation(known, ddof=1) or 1
     return np.nan_to_num((x - known.min(initial=np.inf)) / spread, nan=-1)

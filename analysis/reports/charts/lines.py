@@ -29,9 +29,15 @@ def lines(
     mark_at: float | None = None,
     steps: bool = False,
     band: Sequence[Sequence[float]] = (),
+    least_span: float = 0,
 ) -> Design:
-    """A line through each path's (x, y), and a dashed upright at `mark_at`. A `band` is (x, low, high)."""
+    """A line through each path's (x, y), and a dashed upright at `mark_at`. A `band` is (x, low, high).
+
+    The y axis covers at least `least_span`, so that a trifling gap does not fill the chart.
+    """
     points = [{"group": name, "tip": name, "x": x, "y": y} for name in paths for x, y in paths[name]]
+    top = max((y for path in paths.values() for _, y in path), default=0)
+    span = {"domain": {"unionWith": [top - least_span, top]}} if least_span else {}
     shade = {
         "data": {"values": [{"x": x, "y": low, "y2": high} for x, low, high in band]},
         "mark": {"type": "area", "color": GREY, "opacity": 0.25, "aria": False},
@@ -49,7 +55,7 @@ def lines(
                     "x": quantity(
                         "x", titles[0], digits[0], width, **({"zero": False, "nice": False} if band else {})
                     ),
-                    "y": quantity("y", titles[1], digits[1], width, zero=steps),
+                    "y": quantity("y", titles[1], digits[1], width, zero=steps, **span),
                     **series(list(paths), width, strokeDash=DASHES),
                     **TIP,
                 },

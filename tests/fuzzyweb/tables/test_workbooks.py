@@ -101,7 +101,7 @@ def rewritten(archive, old, new):
 
 def open_document(rows):
     result, kind = io.BytesIO(), "application/vnd.oasis.opendocument.spreadsheet"
-    content = f'<office:document-content><table:table table:name="Data">{rows}</table:table></office:document-content>'
+    content = f'<table:table table:name="Data">{rows}</table:table>'
     with zipfile.ZipFile(result, "w") as archive:
         archive.writestr("mimetype", kind)
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
@@ -110,7 +110,8 @@ def open_document(rows):
 
 
 def repeated(rows, columns):
-    cell = f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="float" office:value="1"/>'
+    one = 'office:value-type="float" office:value="1"'
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}" {one}/>'
     return open_document(f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>')
 
 

@@ -19,6 +19,8 @@ def finding(result: Result) -> Finding:
         details.append(f"Among the alternatives, {_lead(result['alternatives'], count)}")
     if count > 1 and result["consensus"]:
         details.append(agreement(result["consensus"]))
+    if result["consensus"] is None:
+        details.append("Few experts stand behind these weights, so others might order them differently.")
     if inconsistent := result["inconsistent"]:
         who = f"{in_words(inconsistent).capitalize()} of the {in_words(count)}"
         who = who if inconsistent < count else "Every expert" if count > 1 else "The expert"
