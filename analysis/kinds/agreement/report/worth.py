@@ -49,7 +49,9 @@ def blocks(result: Result) -> Iterator[Block]:
         yield Chart(
             "worth",
             f"{title} against the number of rows",
-            charts.lines(paths, ("Rows learnt from", f"{title} on the other rows"), ("d", ".2f")),
+            charts.lines(
+                paths, ("Rows learnt from", f"{title} on the other rows"), ("d", ".2f"), least_span=0.1
+            ),
             "The panel says which columns to expect much of. It is trusted only as far as the rows agree.",
         )
     yield Table(
