@@ -2,6 +2,7 @@
 
 A column is a mapping: the reader's `ColumnGuess`, with `role`, `profile`, and any of `link` (its
 criterion's id), `levels` (an ordinal's order), `terms` (a fuzzy one's), `missing_codes` and `log`.
+`declared` has the type and levels that an SPSS file or the like gave it.
 `chosen` holds the settings that the analyst gave, as against those guessed. Rows count from 1.
 """
 
@@ -16,7 +17,14 @@ import pandas as pd
 from analysis.methods.common.columns import known_in_order, quantiles
 from analysis.methods.terms import Term, typical_values
 from fuzzyweb.errors import Refusal
-from fuzzyweb.tables import ReadOptions, Table, describe_columns, parse_number, typed_column
+from fuzzyweb.tables import (
+    ReadOptions,
+    Table,
+    describe_columns,
+    parse_number,
+    typed_column,
+    with_plain_numbers,
+)
 
 Column = dict[str, Any]
 
@@ -31,8 +39,8 @@ def values(cells: pd.Series, column: Column, options: ReadOptions) -> pd.Series:
         return typed_column(cells, "number", options)
     if column["type"] == "ordinal":
         return typed_column(cells, "ordinal", options, column["levels"])
-    if column["type"] == "fuzzy" and options.decimal == ",":
-        cells = cells.str.replace(r"(\d),(\d)", r"\1.\2", regex=True)
+    if column["type"] == "fuzzy":
+        cells = with_plain_numbers(cells, options.decimal or ".")
     return typed_column(cells, "nominal", options)
 
 
@@ -98,7 +106,7 @@ def _holds_code(cells: pd.Series, code: str, options: ReadOptions) -> pd.Series:
 def guess(cells: pd.Series, column: Column, options: ReadOptions) -> Column:
     """What the reader makes of the column once its missing-value codes are blank."""
     table = Table(without_codes(cells, column, options).to_frame(), options)
-    return asdict(describe_columns(table)[0])
+    return {key: value for key, value in asdict(describe_columns(table)[0]).items() if key != "in_file_order"}
 
 
 def profile(typed: pd.Series, column: Column) -> dict[str, Any]:

@@ -8,4 +8,4 @@ SCALE_LABELS = 11
 NAME_LENGTH = 200
 TEXT_LENGTH = 5_000
 GREATEST_RATIO = 1_000
-IMPORT_BYTES = 20 * 2**20
+IMPORT_BYTES = 20 * 2**20  # of all the files of one import

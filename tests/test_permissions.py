@@ -55,6 +55,7 @@ studies/ID/panel/open-link/                  editor   editor
 studies/ID/panel/round/                      –        editor
 studies/ID/panel/next-round/                 editor   editor
 studies/ID/judgements.EXTENSION              viewer   editor
+studies/ID/blank.xlsx                        viewer   editor
 studies/ID/import/                           editor   editor
 studies/ID/ranking/                          viewer   editor
 studies/ID/data/                             viewer   editor
@@ -95,6 +96,7 @@ api/v1/studies/ID/copy/                      –        editor
 api/v1/studies/ID/rounds/                    –        editor
 api/v1/studies/ID/open-link/                 –        editor
 api/v1/studies/ID/judgements.EXTENSION       viewer   –
+api/v1/studies/ID/blank.xlsx                 viewer   –
 api/v1/studies/ID/imports/                   –        editor
 api/v1/studies/ID/experts/                   viewer   editor
 api/v1/studies/ID/mailings/                  viewer   editor

@@ -68,6 +68,10 @@ class ColumnSerializer(Strict):
     terms = TermSerializer(many=True, required=False, help_text="A fuzzy column’s; proposed if absent.")
     missing_codes = serializers.ListField(child=serializers.CharField(), required=False, max_length=20)
     log = serializers.BooleanField(required=False, help_text="Models take a number’s logarithm.")
+    suggested_criterion = serializers.CharField(
+        read_only=True, allow_null=True, help_text="One of a like name."
+    )
+    description = serializers.CharField(read_only=True, required=False, help_text="As the file gives it.")
     profile = serializers.DictField(read_only=True)
     missing = serializers.IntegerField(read_only=True)
     distinct = serializers.IntegerField(read_only=True)

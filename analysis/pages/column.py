@@ -55,11 +55,19 @@ class ColumnForm(EditForm):
     levels = LinesField(label="Order", help_text="One a line, from the lowest to the highest.", rows=8)
     terms = forms.Field(required=False, widget=TermsWidget)
 
-    def __init__(self, data: Any, column: Column) -> None:
+    def __init__(self, data: Any, column: Column, *, asks_order: bool) -> None:
         super().__init__(data, initial=column)
+        self.asks_order = asks_order
         for name, its_type in (("log", "number"), ("levels", "ordinal"), ("terms", "fuzzy")):
-            if column["type"] != its_type:
+            if its_type != ("ordinal" if asks_order else column["type"]):
                 del self.fields[name]
+        if asks_order:
+            del self.fields["type"]
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        ordered = {"type": "ordinal", "levels": self.cleaned_data["levels"]} if self.asks_order else {}
+        return super().edits | ordered
 
 
 class ProposalForm(forms.Form):
@@ -77,7 +85,7 @@ def edit(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
             request, "The file has been read again since, and its columns have moved. Nothing was saved."
         )
         return redirect(dataset)
-    form = ColumnForm(posted(request), column)
+    form = ColumnForm(posted(request), column, asks_order="order" in request.GET and bool(column["levels"]))
     drafts = (form["terms"].value() or []) if "terms" in form.fields else []
     initial = {"shape": drafts and drafts[0]["shape"], "names": ", ".join(t["name"] for t in drafts)}
     proposal = ProposalForm(request.POST if "propose" in request.POST else None, initial=initial)
@@ -93,7 +101,11 @@ def edit(request: HttpRequest, id: UUID, number: int) -> HttpResponse:
             change = form.edits | {"name": column["name"]}
             if "terms" in change:
                 change["terms"] = [vars(term) | {"params": list(term.params)} for term in terms]
-            columns.change_columns(dataset, [change])
+            try:
+                columns.change_columns(dataset, [change])
+            except columns.OrderUnknown:
+                columns.change_columns(dataset, [change | {"type": column["type"]}])
+                return redirect(f"{request.path}?order")
             messages.success(request, f"“{column['name']}” is saved.")
             return redirect("column", id, number)
     profile = column["profile"]

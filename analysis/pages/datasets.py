@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from analysis.models import Dataset
@@ -16,7 +17,7 @@ from elicitation.design.hierarchy import Hierarchy
 from elicitation.models import Role
 from elicitation.services.access import get_part, get_study
 from fuzzyweb.jobs.queues import hold_up
-from fuzzyweb.text import counted
+from fuzzyweb.text import counted, quoted
 from fuzzyweb.web.edits import EditForm
 from fuzzyweb.web.forms import FileForm, ask_first, posted, refusals_as_messages, refusals_on
 
@@ -79,10 +80,23 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     columns_form = ColumnsForm(request.POST if "save" in request.POST else None, dataset, page, leaves)
     if columns_form.is_valid():
         with refusals_on(columns_form):
-            columns.change_columns(dataset, columns_form.changes)
+            unordered = _save_columns(dataset, columns_form.changes)
             datasets.rename(dataset, columns_form.edits.get("title", ""))
+            if unordered:
+                messages.warning(
+                    request,
+                    f"The order of {quoted(unordered)} is not known yet. The rest is saved.",
+                )
+                number = next(c["number"] for c in described if c["name"] == unordered[0])
+                return redirect(reverse("column", args=[dataset.pk, number]) + "?order")
             messages.success(request, "The columns are saved.")
             return redirect(request.get_full_path())
+    suggested = [(c["name"], c["suggested_criterion"]) for c in described if c["suggested_criterion"]]
+    if "link" in request.POST:
+        columns.change_columns(
+            dataset, [{"name": name, "criterion": criterion} for name, criterion in suggested]
+        )
+        return redirect(request.get_full_path())
     for column in page:
         column |= {"bars": histogram.bars(column["profile"]), "summary": histogram.summary(column["profile"])}
     linked = {column["criterion"] for column in described}
@@ -94,9 +108,22 @@ def detail(request: HttpRequest, id: UUID) -> HttpResponse:
         "page": page,
         "preview": [row[page.start_index() - 1 : page.end_index()] for row in dataset.preview],
         "leaves": leaves,
+        "suggested": suggested,
         "unlinked": [name for name in leaves if name not in linked],
     }
     return render(request, "data/detail.html", context)
+
+
+def _save_columns(dataset: Dataset, changes: list[dict[str, str]]) -> list[str]:
+    """Returns the columns that cannot be ordered categories until the analyst has given their order."""
+    try:
+        columns.change_columns(dataset, changes)
+    except columns.OrderUnknown as unknown:
+        rest = [change for change in changes if change != {"name": unknown.name, "type": "ordinal"}]
+        if rest == changes:
+            raise
+        return [unknown.name, *_save_columns(dataset, rest)]
+    return []
 
 
 @require_POST

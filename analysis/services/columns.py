@@ -12,8 +12,9 @@ from django.db import transaction
 from analysis import cell_files, cells
 from analysis.cells import Column
 from analysis.methods.terms import Term, check_terms, propose_terms
-from analysis.methods.terms.words import score
+from analysis.methods.terms.words import in_natural_order
 from analysis.models import Dataset
+from analysis.services.suggestions import suggested_links
 from elicitation.design.hierarchy import Hierarchy
 from elicitation.design.outline import Node
 from elicitation.models import Item
@@ -26,6 +27,12 @@ from fuzzyweb.text import quoted
 
 # The settings that change what a column's cells mean.
 MEANING = ("missing_codes", "type", "levels", "terms", "log")
+
+
+class OrderUnknown(Refusal):
+    def __init__(self, name: str, levels: Sequence[str]) -> None:
+        super().__init__(f"In which order do {quoted(levels)} of “{name}” come? Give them lowest first.")
+        self.name = name
 
 
 def first_columns(
@@ -45,10 +52,16 @@ def first_columns(
         column: Column = asdict(found) | {"role": before.get("role", "feature"), "chosen": {}}
         column |= {"link": before["link"]} if "link" in before else {}
         column["profile"] = {}
+        if column.pop("in_file_order"):
+            column["declared"] = {"type": found.type, "levels": found.levels}
         if found.type != "ignored":
             typed = cells.values(text, column, table.options)
             column["profile"] = cells.profile(typed, column)
-            guessed |= {found.name: typed} if found.type == "number" or found.levels else {}
+            guessed |= (
+                {found.name: typed}
+                if found.type == "number" or (found.type == "nominal" and found.levels)
+                else {}
+            )
         if before.get("chosen"):
             with suppress(Refusal):
                 column = _with_meaning(column, before["chosen"], text, table.options)
@@ -107,10 +120,24 @@ def criterion_of(column: Column, hierarchy: Hierarchy) -> Item | None:
 
 
 def described_columns(dataset: Dataset) -> list[Column]:
-    """Each with its `number`, from 1, and the name of its `criterion` or None."""
+    """Each with its `number`, from 1, and the name of its `criterion` and `suggested_criterion`, or None."""
     hierarchy = Hierarchy.of(dataset.study)
+    linked = {c["name"]: getattr(criterion_of(c, hierarchy), "name", None) for c in dataset.columns}
+    loose = [
+        c["name"]
+        for c in dataset.columns
+        if is_feature(c) and not linked[c["name"]] and c.get("link", 0) is not None
+    ]
+    suggested = suggested_links(
+        loose, [leaf.name for leaf in hierarchy.leaves if leaf.name not in linked.values()]
+    )
     return [
-        column | {"number": number, "criterion": getattr(criterion_of(column, hierarchy), "name", None)}
+        column
+        | {
+            "number": number,
+            "criterion": linked[column["name"]],
+            "suggested_criterion": suggested.get(column["name"]),
+        }
         for number, column in enumerate(dataset.columns, 1)
     ]
 
@@ -157,6 +184,8 @@ def _changed(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> list[Col
         new = {
             k: change[k] for k in MEANING if k in change and (change[k] or None) != (column.get(k) or None)
         }
+        if change.get("levels") and change["levels"] != column["chosen"].get("levels") and "type" in new:
+            new["levels"] = change["levels"]  # even the order that it has, which is then confirmed
         if new:
             text = cell_files.load_as_numbered_in_file(dataset.cells, name, options.header_row or 0)
             try:
@@ -164,14 +193,18 @@ def _changed(dataset: Dataset, changes: Sequence[Mapping[str, Any]]) -> list[Col
                     new["missing_codes"] = cells.read_codes(new["missing_codes"], text, options)
                 columns[name] = _with_meaning(column, column["chosen"] | new, text, options)
             except Refusal as refusal:
-                raise Refusal(str(refusal), "columns") from None
+                refusal.field = "columns"
+                raise
     return list(columns.values())
 
 
 def _with_meaning(column: Column, chosen: Column, text: pd.Series, options: ReadOptions) -> Column:
     """The column under these settings. What they leave open is guessed or proposed."""
-    kept = {key: column[key] for key in ("role", "link") if key in column}
+    kept = {key: column[key] for key in ("role", "link", "description", "declared") if key in column}
     column = cells.guess(text, chosen, options) | kept | {"chosen": chosen}
+    if declared := column.get("declared"):
+        column["type"] = declared["type"]
+        column["levels"] = [level for level in declared["levels"] if level in column["levels"]]
     found, name = column["levels"], column["name"]
     column |= {key: value for key, value in chosen.items() if value}
     if column["type"] == "number" and column["not_number"]:
@@ -180,8 +213,10 @@ def _with_meaning(column: Column, chosen: Column, text: pd.Series, options: Read
         column["levels"] = found
     elif not found:
         raise Refusal(f"“{name}” cannot be ordinal: that takes from 1 to {MAX_LEVELS} values.")
-    elif not chosen.get("levels") and None not in map(score, found):
-        column["levels"] = sorted(found, key=lambda level: score(level) or 0)
+    elif not (chosen.get("levels") or declared) and column["not_number"]:
+        if not (ordered := in_natural_order(found)):
+            raise OrderUnknown(name, found)
+        column["levels"] = ordered
     if column["type"] != "fuzzy":
         column.pop("terms", None)
     elif chosen.get("terms"):

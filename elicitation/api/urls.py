@@ -9,6 +9,7 @@ urlpatterns = [
     path("studies/<uuid:id>/rounds/", studies.Rounds.as_view()),
     path("studies/<uuid:id>/open-link/", studies.OpenLink.as_view()),
     path("studies/<uuid:id>/judgements.<slug:extension>", studies.JudgementsFile.as_view()),
+    path("studies/<uuid:id>/blank.xlsx", imports.BlankWorkbook.as_view()),
     path("studies/<uuid:id>/imports/", imports.Imports.as_view()),
     path("studies/<uuid:id>/experts/", experts.ExpertList.as_view()),
     path("studies/<uuid:id>/mailings/", experts.MailingList.as_view()),

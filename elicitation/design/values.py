@@ -11,7 +11,7 @@ from fuzzyweb.text import listed, loose_key, name_key
 
 LONGEST_VALUE = 200  # characters; the time that the patterns take grows with their square
 DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
-NUMBER = re.compile(rf"\+?({DECIMAL})(?:\s*[/⁄]\s*({DECIMAL}))?")
+NUMBER = re.compile(rf"\+?({DECIMAL})(?:\s*[/⁄\\]\s*({DECIMAL}))?")
 DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d{1,2}[/.]\d{1,2}[/.](?:19|20)\d\d"
     r"|\d{1,2}[-. ]+[^\W\d]{3,4}\.?|[^\W\d]{3}-\d{1,2}"

@@ -22,7 +22,7 @@ def implied_items(reading: Reading) -> tuple[list[Node], list[Node]]:
             nodes.setdefault(key_of(name), Node(name))
         for name in (a, b) if under else ():
             unders.setdefault(key_of(name), {})[key_of(under)] = None
-    if not unders and reading.layout != "a row per judgement":
+    if not unders and reading.survey:
         return _nested_in_order(_groups(nodes, subjects, key_of), reading), []
 
     criteria, alternatives = [], []

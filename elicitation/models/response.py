@@ -108,6 +108,8 @@ class Upload(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
     content = models.BinaryField()
+    # Of several files that are imported together, the others point to the first.
+    first = models.ForeignKey("self", null=True, on_delete=models.CASCADE, related_name="others")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
-"""Importing judgements: choose a file, see how it is read, correct that, and confirm."""
+"""Importing judgements: choose files, see how they are read, correct that, and confirm."""
 
+import json
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -14,16 +15,38 @@ from elicitation.asking import wording
 from elicitation.design.hierarchy import Hierarchy
 from elicitation.design.scales import Answer
 from elicitation.design.values import write_value
-from elicitation.importers import ImportOptions
-from elicitation.importers.reading import SurveyMap
+from elicitation.importers import ImportOptions, Reading
+from elicitation.importers.matrices.block import sheet_key
+from elicitation.importers.reading import Correction, SurveyMap
 from elicitation.models import Role, Study, Upload
+from elicitation.pages.sheet_view import view_of
 from elicitation.services import imports
 from elicitation.services.access import get_part, get_study
+from elicitation.services.blank_workbook import blank_workbook
 from fuzzyweb.errors import Refusal
-from fuzzyweb.text import counted
-from fuzzyweb.web.forms import FileForm, posted, refusals_on
+from fuzzyweb.text import counted, listed, tidy
+from fuzzyweb.web.forms import posted, refusals_as_messages, refusals_on
 
 IGNORE = "ignore"
+MOST_BLOCKS = 60  # of one sheet, that the page lets the analyst correct
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [super(ManyFilesField, self).clean(file, initial) for file in data or [None]]
+
+
+class FilesForm(forms.Form):
+    file = ManyFilesField(
+        label="Files",
+        allow_empty_file=True,  # the reader words that refusal
+        widget=ManyFilesInput,
+        help_text="CSV files or workbooks. Choose several at once if each expert has their own.",
+    )
 
 
 class OptionsForm(forms.Form):
@@ -47,44 +70,111 @@ class OptionsForm(forms.Form):
 
 def upload(request: HttpRequest, id: UUID) -> HttpResponse:
     study = get_study(request, id, Role.EDITOR)
-    form = FileForm(posted(request), request.FILES or None)
+    form = FilesForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form, "file"):
-            held = imports.upload_of(study, form.cleaned_data["file"])
-            held.save()
-            return redirect("import-preview", held.pk)
+            held = Upload.objects.bulk_create(imports.uploads_of(study, form.cleaned_data["file"]))
+            return redirect("import-preview", held[0].pk)
     return render(request, "panel/import.html", {"study": study, "form": form})
 
 
+def blank(request: HttpRequest, id: UUID) -> HttpResponse:
+    with refusals_as_messages(request):
+        return blank_workbook(get_study(request, id))
+    return redirect("panel", id)
+
+
 def preview(request: HttpRequest, id: UUID) -> HttpResponse:
-    held = get_part(request, Upload.objects.all(), id, Role.EDITOR)
-    study = held.study
-    form = OptionsForm(request.POST)
-    context: dict[str, Any] = {"study": study, "upload": held, "form": form}
+    first = get_part(request, Upload.objects.all(), id, Role.EDITOR)
+    study, held, data = first.study, [first, *first.others.order_by("created_at", "name")], request.POST
+    form, corrections = OptionsForm(data), _corrections(data)
+    options = ImportOptions(**form.cleaned_data) if form.is_valid() else ImportOptions()
+    replies = {name.removeprefix("reply "): str(data[name]) for name in data if name.startswith("reply ")}
     try:
-        options = ImportOptions(**form.cleaned_data) if form.is_valid() else ImportOptions()
-        reading = imports.read(held, replace(options, **_mapping(request.POST)))
-        if reading.survey:
-            context |= _mapping_context(study, reading.survey, request.POST)
-        confirmed = "confirm" in request.POST
-        context["outcome"] = outcome = imports.import_reading(study, reading, preview=not confirmed)
+        reading = imports.read(held, replace(options, replies=replies, blocks=corrections, **_mapping(data)))
     except Refusal as refusal:
-        return render(request, "panel/import_preview.html", context | {"problem": str(refusal)})
-    if not confirmed:
-        return render(request, "panel/import_preview.html", context)
-    held.delete()
-    messages.success(request, f"Imported the answers of {counted(len(outcome.experts), 'expert')}.")
-    return redirect("ranking", study.pk)
+        reading = Reading(problem=str(refusal))
+    outcome = imports.preview(study, reading)
+    if "confirm" in data and outcome.experts:
+        with refusals_as_messages(request):
+            outcome = imports.import_reading(study, reading)
+            first.delete()
+            messages.success(request, f"Imported the answers of {counted(len(outcome.experts), 'expert')}.")
+            return redirect("ranking", study.pk)
+    found = {block.key for block in reading.blocks}
+    context = {
+        "study": study,
+        "title": listed((each.name for each in held), 3),
+        "form": form,
+        "reading": reading,
+        "outcome": outcome,
+        # A range that was mistyped is told of once, and then forgotten.
+        "corrections": json.dumps(
+            {key: own for key, own in corrections.items() if key in found or not found}
+        ),
+    }
+    if reading.survey:
+        context |= _mapping_context(study, reading.survey, data)
+    return render(request, "panel/import_preview.html", context | _sheet_context(study, reading, data))
+
+
+def _corrections(data: QueryDict) -> dict[str, Correction]:
+    """Those made so far, with whatever differs on this page from what it showed."""
+    try:
+        earlier = json.loads(data.get("corrections", "{}"))
+        corrections: dict[str, Any] = {
+            key: {f: own[f] for f in own if _is_sound(f, own[f])} for key, own in earlier.items()
+        }
+    except AttributeError, TypeError, ValueError, RecursionError:
+        corrections = {}
+    for at, key in enumerate(data.getlist("block")):
+        for name in ("use", "expert", "under", "names"):
+            typed = data.get(f"{name}-{at}")
+            if typed is not None and typed != data.get(f"was-{name}-{at}"):
+                names = [tidy(each) for each in typed.split(";")]
+                corrections.setdefault(key, {})[name] = names if name == "names" else tidy(typed)
+    if picked := data.get("range", "").strip():
+        corrections[data.get("shown-sheet", "") + picked.upper()] = {}
+    return corrections
+
+
+def _is_sound(name: str, value: object) -> bool:
+    if name == "names":
+        return isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return name in ("use", "expert", "under") and isinstance(value, str)
+
+
+def _sheet_context(study: Study, reading: Reading, data: QueryDict) -> dict[str, Any]:
+    sheets = {sheet_key(file, sheet): sheet for file in reading.files for sheet in file.sheets}
+    if not sheets:
+        return {}
+    with_blocks = (sheet_key(block.file, block.sheet) for block in reading.blocks if block.is_used)
+    shown = data["show"] if data.get("show") in sheets else next(with_blocks, next(iter(sheets)))
+    blocks = [block for block in reading.blocks if block.sheet is sheets[shown]][:MOST_BLOCKS]
+    criteria = [item.name for item in Hierarchy.of(study).criteria]
+    return {
+        "sheets": {key: key.rstrip("!").replace("]", "] ") for key in sheets},
+        "shown": shown,
+        "view": view_of(sheets[shown], blocks),
+        "blocks": blocks,
+        "parents": criteria or list(dict.fromkeys(name for block in reading.blocks for name in block.names)),
+    }
 
 
 def _mapping(data: QueryDict) -> dict[str, Any]:
+    """A meaning that is as the page showed it stays a guess, so that a later reply can change it."""
     sides = (data.getlist(name) for name in ("header", "first", "second", "under"))
     columns = {
         header: list(filter(None, (a, b, under))) if a and b else []
         for header, a, b, under in zip(*sides, strict=False)
     }
+    guessed = dict(zip(data.getlist("code"), data.getlist("guessed"), strict=False))
     meanings = zip(data.getlist("code"), data.getlist("meaning"), strict=False)
-    values = {code: None if meaning == IGNORE else meaning for code, meaning in meanings if meaning}
+    values = {
+        code: None if meaning == IGNORE else meaning
+        for code, meaning in meanings
+        if meaning not in ("", guessed.get(code))
+    }
     return {"columns": columns, "values": values}
 
 
@@ -103,25 +193,16 @@ def _mapping_context(study: Study, survey: SurveyMap, data: QueryDict) -> dict[s
     crisp = [Answer((n, n, n)) for n in (9, 8, 7, 6, 5, 4, 3, 2)]
     answers = [*study.labels.steps.values(), *crisp, *(n.flipped() for n in crisp[::-1])]
     answers += map(study.labels.labelled, filter(None, survey.values.values()))
-    choices = {write_value(a): _meaning(a) for a in answers}
-    chosen = dict(zip(data.getlist("code"), data.getlist("meaning"), strict=False))
-    steps = {str(n): write_value(a) for n, a in enumerate(study.labels.steps.values(), 1)}
-    # A point for each step of the scale: most likely a slider from the first item to the second.
-    slider = set(survey.values) == set(steps) and not any([*chosen.values(), *survey.values.values()])
-    if slider:
-        chosen = steps
+    chosen = {code: IGNORE if value is None else value for code, value in _mapping(data)["values"].items()}
+    guessed = {code: write_value(a) if a and code not in chosen else "" for code, a in survey.values.items()}
     return {
         "survey": survey,
-        "slider": slider,
         "suggested": suggested,
         "names": [item.name for item in hierarchy.items.values()],
         "has_alternatives": bool(hierarchy.alternatives),
         "columns": [(header, survey.examples[header], pair) for header, pair in columns.items()],
-        "codes": [
-            (code, write_value(answer) if answer else chosen.get(code, ""))
-            for code, answer in survey.values.items()
-        ],
-        "meanings": choices | {IGNORE: "No answer"},
+        "codes": [(code, chosen.get(code, guess), guess) for code, guess in guessed.items()],
+        "meanings": {write_value(a): _meaning(a) for a in answers} | {IGNORE: "No answer"},
     }
 
 

@@ -16,6 +16,7 @@ study = [
     path("panel/round/", panel.change_round, name="change-round"),
     path("panel/next-round/", panel.next_round, name="next-round"),
     path("judgements.<slug:extension>", panel.export, name="export-judgements"),
+    path("blank.xlsx", imports.blank, name="blank-workbook"),
     path("import/", imports.upload, name="import"),
 ]
 expert = [

@@ -1,17 +1,22 @@
 """From a file's statements to stored responses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cache
+from itertools import count
 from math import sqrt
+from typing import NamedTuple
 
+import numpy as np
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
-from elicitation import limits
+from elicitation import ahp, limits
+from elicitation.ahp.fuzzy import stack_from_pairs
 from elicitation.asking import wording
-from elicitation.design.hierarchy import Hierarchy, Pair, PairKey
+from elicitation.design.hierarchy import Group, Hierarchy, Pair, PairKey
 from elicitation.design.outline import Node
 from elicitation.design.scales import Answer, Scale
 from elicitation.design.values import write_value
@@ -32,59 +37,132 @@ MOST_NOTICES = 200
 UPLOADS_KEPT = timedelta(days=1)
 
 
+class GroupWeights(NamedTuple):
+    under: str
+    weights: dict[str, float]  # the mean of the file's experts', within the group
+
+
 @dataclass
 class Outcome:
     layout: str
-    example: str  # one judgement as a sentence, which shows up a transposed matrix
+    example: str = ""  # one judgement as a sentence, which shows up a transposed matrix
     experts: list[str] = field(default_factory=list)
     judgements: int = 0
     new_criteria: list[Node] = field(default_factory=list)
+    new_alternatives: list[Node] = field(default_factory=list)
+    weights: list[GroupWeights] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    problem: str = ""  # in a preview: why it cannot be imported as it is understood now
 
 
 def check_size(size: int) -> None:
     if size > limits.IMPORT_BYTES:
-        raise Refusal(f"A file of judgements may be at most {limits.IMPORT_BYTES >> 20} MB.", "file")
+        raise Refusal(
+            f"A file of judgements may be at most {limits.IMPORT_BYTES >> 20} MB, and so may several together.",
+            "file",
+        )
 
 
-def upload_of(study: Study, file: UploadedFile) -> Upload:
-    check_size(file.size or 0)
-    return Upload(study=study, name=(file.name or "")[:255], content=file.read())
+def uploads_of(study: Study, files: Sequence[UploadedFile]) -> list[Upload]:
+    check_size(sum(file.size or 0 for file in files))
+    first, *others = (
+        Upload(study=study, name=(file.name or "")[:255], content=file.read()) for file in files
+    )
+    for other in others:
+        other.first = first
+    return [first, *others]
 
 
 def forget_old_uploads() -> None:
     Upload.objects.filter(created_at__lt=timezone.now() - UPLOADS_KEPT).delete()
 
 
-def read(upload: Upload, options: ImportOptions) -> Reading:
-    study = upload.study
-    source = Source(upload.name, Hierarchy.of(study), study.labels, options)
-    return read_judgements(bytes(upload.content), source)
+def read(uploads: Sequence[Upload], options: ImportOptions) -> Reading:
+    study = uploads[0].study
+    panel = set(map(name_key, study.experts.values_list("name", flat=True)))
+    with translation.override(study.language):  # in which the blank workbook was written
+        source = Source(Hierarchy.of(study), study.labels, options, panel)
+        reading = read_judgements([(upload.name, bytes(upload.content)) for upload in uploads], source)
+    _keep_strangers_apart(study, reading, source)
+    return reading
 
 
-def import_reading(study: Study, reading: Reading, *, preview: bool = False) -> Outcome:
-    """Store all of it or none. A preview goes as far as it can without storing, and rolls back."""
-    if reading.survey and reading.survey.problem:
-        raise Refusal(reading.survey.problem, "file")
+def _keep_strangers_apart(study: Study, reading: Reading, source: Source) -> None:
+    """A name that we made up, from a file's name or a row's number, may be another person's already."""
+    answered = study.experts.filter(responses__round=study.round).values_list("name", flat=True)
+    taken = set(map(name_key, answered))
+    if not (
+        clashing := {
+            s.expert
+            for s in reading.statements
+            if s.expert in reading.made_up_names and name_key(s.expert) in taken
+        }
+    ):
+        return
+    text = f"The panel has answers from {quoted(sorted(clashing), 3)} already. Whose are the new ones?"
+    choices = {"same": "The same person’s: replace the earlier ones", "new": "Someone else’s: keep both"}
+    if reading.ask(source, "same-name", text, choices) == "new":
+        free = {
+            name: next(new for n in count(2) if name_key(new := f"{name} ({n})") not in source.panel)
+            for name in clashing
+        }
+        reading.statements = [s._replace(expert=free.get(s.expert, s.expert)) for s in reading.statements]
+        for block in reading.blocks:
+            block.expert = free.get(block.expert, block.expert)
+
+
+def preview(study: Study, reading: Reading) -> Outcome:
+    """What importing would do. It goes as far as it can, and rolls back."""
+    outcome = Outcome(reading.layout, notices=reading.notices)
+    if not reading.open_questions:
+        try:
+            outcome = import_reading(study, reading, is_preview=True)
+        except Refusal as refusal:
+            outcome.problem = str(refusal)
+    return outcome
+
+
+def import_reading(study: Study, reading: Reading, *, is_preview: bool = False) -> Outcome:
+    """Store all of it or none."""
+    if reading.open_questions or reading.problem:
+        raise Refusal(str(next(iter(reading.open_questions), reading.problem)), "file")
     if not reading.statements:
         raise Refusal("The file holds no judgements: every value is empty.", "file")
     with editing(study):
         outcome = Outcome(reading.layout, _example(reading, study.labels))
         if not Hierarchy.of(study).items:
-            outcome.new_criteria, alternatives = implied_items(reading)
-            set_items(study, outcome.new_criteria, alternatives)
+            outcome.new_criteria, outcome.new_alternatives = implied_items(reading)
+            set_items(study, outcome.new_criteria, outcome.new_alternatives)
         hierarchy = Hierarchy.of(study)
         outcome.notices += reading.notices
         answers = _answers(reading.statements, hierarchy, outcome.notices)
         whole, partial = _responses(study, answers, outcome)
         outcome.notices[MOST_NOTICES:] = _rest(outcome.notices[MOST_NOTICES:])
-        if preview:
+        outcome.weights = _weights(list(whole.values()))
+        if is_preview:
             transaction.set_rollback(True)
         else:
             store_responses(study, hierarchy, partial, submitted=False)
             store_responses(study, hierarchy, whole)
             log.record(study, f"Imported judgements, of {len(whole) + len(partial):,} of the experts")
         return outcome
+
+
+def _weights(responses: Sequence[dict[Pair, Answer]]) -> list[GroupWeights]:
+    rows: dict[Group, list[tuple[float, ...]]] = {}
+    for expert, answers in enumerate(responses):
+        for pair, answer in answers.items():
+            at = pair.group.places
+            rows.setdefault(pair.group, []).append((expert, at[pair.a.pk], at[pair.b.pk], *answer.value))
+    found = []
+    for group, given in rows.items():
+        table = np.array(given)
+        experts, places = np.unique(table[:, 0], return_inverse=True)
+        matrices = stack_from_pairs(len(experts), len(group.items), places, table[:, 1:])
+        weights = ahp.centroid_weights(ahp.lambda_max(matrices).mean(axis=0)).tolist()
+        by_name = {item.name: weight for item, weight in zip(group.items, weights, strict=True)}
+        found.append(GroupWeights(group.under.name if group.under else "", by_name))
+    return found
 
 
 def _answers(

@@ -30,7 +30,7 @@ QUOTED = r'"(?:[^"]++|"")*+"'
 
 
 def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> Sheet:
-    text, encoding = _decode(data, options.encoding)
+    text, encoding = decode(data, options.encoding)
     progress(0.15)
     if text.isascii() and not encoding.lower().startswith("utf"):
         encoding = "utf-8"  # any would do, and this is the name that people know
@@ -64,7 +64,7 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> She
     return Sheet("", cells, encoding, delimiter, lengths=lengths)
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     # The whole file, since its only accent may be in the last row.
     encoding = encoding or chardet.detect(
         data, max_bytes=len(data), prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB

@@ -1,30 +1,41 @@
 """The one header rule: where a table lies in a sheet, and what its columns are called."""
 
-import re
+from itertools import groupby
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from fuzzyweb.errors import Refusal
 
+from . import baskets
 from .limits import SPARE_ROWS
-from .numbers import is_missing, look_like_numbers
-from .shapes import Sheet, quoted
+from .not_cases import Cases, further_headers, summaries_and_notes
+from .numbers import look_like_numbers
+from .shapes import Declared, Sheet, excerpt, quoted, rows_of
 
-TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|totale|totaal):?", re.I)
-NOTE = re.compile(r"(notes?|sources?)\b|[*†#©`]", re.I)
+MOST_NAMED_ROWS = 4  # in notices
 
 
-def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, list[str]]:
-    """The table's named cells, the number of its header row, and notices of what was changed."""
+class Layout(NamedTuple):
+    cells: pd.DataFrame
+    header_row: int
+    notices: list[str]  # of what was changed
+    declared: dict[str, Declared]
+
+
+def lay_out(sheet: Sheet, header_row: int | None) -> Layout:
     filled = sheet.filled
     rows = sheet.cells.index[filled.any(axis=1)]
     subject = f"Sheet “{sheet.name}”" if sheet.name else "The file"
     if rows.empty:
         raise Refusal(f"{subject} is empty.", "file")
     notices = []
-    if header_row is None:
-        header_row = _find_header(_excerpt(sheet.cells, rows[:SPARE_ROWS]))
+    if sheet.declared:
+        header_row = 1
+    elif header_row is None and baskets.holds_baskets(sheet):
+        return Layout(baskets.as_flags(sheet), 0, [baskets.NOTICE], {})
+    elif header_row is None:
+        header_row = _find_header(excerpt(sheet.cells, rows[:SPARE_ROWS]))
         if look_like_numbers(sheet.cells.loc[header_row]).mean() > 0.5:
             notices.append(
                 f"Row {header_row} was read as the header, but holds numbers. "
@@ -39,31 +50,91 @@ def lay_out(sheet: Sheet, header_row: int | None) -> tuple[pd.DataFrame, int, li
         notices.append(f"Row {header_row} is the header; the text above it was skipped.")
     if rows.empty:
         raise Refusal(f"{subject} has a header but no rows below it.", "file")
-    for row, what in _not_data(sheet.cells, rows).items():
-        notices.append(f"Row {row} looks like {what}, and was left out.")
-        rows = rows[rows != row]
+    declared = dict(enumerate(sheet.declared))
+    if header_row and not declared:
+        header, declared, further = _whole_header(sheet, header, rows)
+        notices += [
+            f"Row {row} looks like a row of units or a further header, and is not a case." for row in further
+        ]
+        rows = rows[len(further) :]
+        if rows.empty:
+            raise Refusal(f"{subject} has a header but no rows below it.", "file")
+    left_out = summaries_and_notes(sheet.cells, rows)
+    notices += [f"Row {row} looks like {what}, and was left out." for row, what in left_out.items()][
+        :MOST_NAMED_ROWS
+    ]
+    if len(left_out) > MOST_NAMED_ROWS:
+        notices.append(
+            f"So were {len(left_out) - MOST_NAMED_ROWS} more such rows, as far as row {max(left_out)}."
+        )
+    rows = rows[~rows.isin(left_out)] if left_out else rows
     filled = filled.loc[rows]
     if sheet.lengths is not None and header_row:
         notices += _check_lengths(sheet.lengths, header, filled)
 
     header = header[(header != "") | filled.any()]
     names, renamed = _names(header)
-    cells = _rows(sheet.cells, rows)[header.index].set_axis(names, axis=1)
-    return cells, header_row, notices + (renamed if header_row else [])
+    cells = rows_of(sheet.cells, rows)[header.index].set_axis(names, axis=1)
+    by_name = {name: declared[at] for at, name in zip(header.index, names, strict=True) if at in declared}
+    return Layout(cells, header_row, notices + (renamed if header_row else []), by_name)
 
 
-def _rows(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
-    """A run of rows with no gap is sliced, which copies nothing."""
-    unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    return cells.loc[rows[0] : rows[-1]] if unbroken else cells.loc[rows]
+def _whole_header(
+    sheet: Sheet, header: pd.Series, rows: pd.Index
+) -> tuple[pd.Series, dict[int, Declared], list[int]]:
+    """The columns' names, what further rows of the header say of them, and those rows."""
+    top = excerpt(sheet.cells, rows[:SPARE_ROWS])
+    if len(top) > 1 and _is_subheader(top.iloc[0], header, top.iloc[1:]):
+        names, descriptions = _joined(header, top.iloc[0])
+        further = [rows[0], *further_headers(sheet.cells, header, rows[1:])]
+        return names, {at: Declared(text) for at, text in descriptions.items()}, further
+    further = further_headers(sheet.cells, header, rows)
+    return header, {at: Declared(text) for at, text in top.iloc[0].items()} if further else {}, further
 
 
-def _excerpt(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
-    """A few rows as one block of objects, on which pandas does not loop over the columns."""
-    return pd.DataFrame(_rows(cells, rows).to_numpy(object), rows, cells.columns, dtype=object)
+def _is_subheader(row: pd.Series, header: pd.Series, below: pd.DataFrame) -> bool:
+    """Whether it names the columns that a merged cell of the header spans."""
+    named = header != ""
+    spanned = ~named & named.cummax() & ((row != "") | (below != "").any())
+    if not spanned.any() or named.sum() < 2 or (row[spanned] == "").any():
+        return False
+    cases = Cases(below)
+    leaves_a_gap = (named & (row == "") & cases.always_filled).any()
+    is_new = not cases.has_seen(row) and not look_like_numbers(row).any()
+    return bool(
+        len(cases.words_over_figures(row[:].where(spanned, "")))
+        or (leaves_a_gap and (is_new or spanned.sum() > 1))
+    )
+
+
+def _joined(upper: pd.Series, lower: pd.Series) -> tuple[pd.Series, dict[int, str]]:
+    """A name for each column, and both rows' words as its description."""
+    names, descriptions, repeated = upper.copy(), {}, lower.duplicated(keep=False)
+    for _, spanned in groupby(upper.index, key=(upper != "").cumsum().get):
+        columns = list(spanned)
+        group = upper[columns[0]]
+        for at in (at for at in columns if lower[at]):
+            descriptions[at] = f"{group}: {lower[at]}" if group else lower[at]
+            if group and sum(lower[columns] != "") == 1:
+                names[at] = group
+            else:
+                names[at] = descriptions[at] if repeated[at] else lower[at]
+    return names, descriptions
 
 
 def _find_header(top: pd.DataFrame) -> int:
+    """Its first row, where it has two."""
+    row = _row_of_names(top)
+    if row - 1 in top.index and len(below := top.loc[row + 1 :]):
+        upper, names = top.loc[row - 1], top.loc[row]
+        used = (below != "").any()
+        is_needed = ((names == "") & (upper != "") & used).any() or names[names != ""].duplicated().any()
+        if is_needed and _is_subheader(names, upper, below):
+            return row - 1
+    return row
+
+
+def _row_of_names(top: pd.DataFrame) -> int:
     """The first row that spans most of the table, unless a fuller row of names follows it."""
     filled = top != ""
     filled = filled.loc[:, filled.sum() > 1]  # a lone cell does not make a column
@@ -80,41 +151,6 @@ def _find_header(top: pd.DataFrame) -> int:
         if len(below) and not recurs and not look_like_numbers(names).any():
             return int(fuller[0])
     return first
-
-
-def _not_data(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
-    """A row of units at the top, and totals and notes at the foot."""
-    found = {}
-    if _is_units(_excerpt(cells, rows[:SPARE_ROWS])):
-        found[rows[0]] = "a row of units"
-    foot = _excerpt(cells, rows[-SPARE_ROWS:])
-    wide = (foot != "").sum(axis=1).median() > 1
-    gaps = foot.index[1:][np.diff(foot.index) > 1]
-    for row in foot.index[:0:-1]:
-        texts = foot.loc[row][foot.loc[row] != ""]
-        label, apart = texts.iloc[0], len(gaps) == 1 and row >= gaps[0]
-        unique = (foot[texts.index[0]] == label).sum() == 1
-        if TOTAL.fullmatch(label) and unique and look_like_numbers(texts).any():
-            found[row] = f"a summary ({quoted(label)})"
-        elif wide and len(texts) == 1 and (NOTE.match(label) or (apart and " " in label)):
-            found[row] = f"a note ({quoted(label)})"
-        else:
-            break
-    return found
-
-
-def _is_units(top: pd.DataFrame) -> bool:
-    """Whether the first row has no numbers, and short words above most columns of numbers."""
-    if len(top) < 4 or look_like_numbers(top.iloc[0]).any():
-        return False
-    if top.iloc[0].isin(["", "-", "–"]).all():  # a dash stands for "no unit"
-        return True
-    below = look_like_numbers(top.iloc[1:].stack()).reshape(len(top) - 1, -1)
-    units = top.iloc[0][below.mean(axis=0) > 0.5]
-    words = units[~is_missing(units, na_is_missing=True, numeric=True)]
-    bracketed = words.str.fullmatch(r"\(.*\)|\[.*\]")
-    enough = len(words) > 1 or bracketed.any()
-    return bool(enough and 2 * len(words) >= len(units) and words.str.len().max() <= 12)
 
 
 def _check_lengths(lengths: pd.Series, header: pd.Series, filled: pd.DataFrame) -> list[str]:

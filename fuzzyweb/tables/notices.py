@@ -5,7 +5,7 @@ import pandas as pd
 from .numbers import SPREADSHEET_ERRORS, all_plain, is_among
 from .progress import Progress, reported
 from .shapes import ReadOptions, Sheet, quoted
-from .tally import Tally
+from .tally import FEW, Tally
 
 MAX_SPELLINGS = 1_000  # a column with more is not one of categories
 
@@ -36,6 +36,11 @@ def text_notices(cells: pd.DataFrame, sheet: Sheet, options: ReadOptions) -> lis
 def column_notices(cells: pd.DataFrame, options: ReadOptions, progress: Progress) -> list[str]:
     notices = []
     for name, texts in reported(cells.items(), cells.shape[1], progress):
+        if len(padded := texts.head(FEW)[texts.head(FEW).str.fullmatch(r"0\d+")]) > FEW / 2:
+            notices.append(
+                f"Column {quoted(name)} has numbers with zeros in front, such as {padded.iloc[0]}. Check "
+                "its type: a number if they are amounts, and a category if they are codes."
+            )
         if all_plain(texts, options.decimal or "."):  # far quicker than a tally of measurements
             continue
         column, subject = Tally(texts, options), f"Column {quoted(name)}"

@@ -1,5 +1,6 @@
 """The one number rule, and the spellings of a missing cell."""
 
+import re
 from functools import cache, lru_cache
 
 import numpy as np
@@ -20,6 +21,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+ONE_NUMBER = re.compile(r"[$€£¥]?\d(?:[\d.,'’]*\d)?(?: ?[$€£¥%])?")
 PLAIN = {".": r"-?\d+(?:\.\d+)?", ",": r"-?\d+"}  # these Arrow can cast as they stand
 
 
@@ -72,6 +74,26 @@ def parse_number(text: str, decimal: str | None = None) -> float | None:
     decimal = decimal or ("," if text.rfind(",") > text.rfind(".") else ".")
     number = to_numbers(pd.Series([text.strip()], dtype="str"), decimal)[0]
     return None if np.isnan(number) else float(number)
+
+
+def with_plain_numbers(texts: pd.Series, decimal: str) -> pd.Series:
+    """Each number written plainly, whether it fills its cell or ends an interval such as `$1,200-$1,500`."""
+    codes, distinct = pd.factorize(texts)
+    cells = pd.Series(distinct, dtype="str")
+    numbers = to_numbers(cells, decimal)
+
+    def plainly(found: re.Match[str]) -> str:
+        number = parse_number(found[0], decimal)
+        return found[0] if number is None else f"{number:.15g}"
+
+    def of_interval(text: str) -> str:
+        is_percent = re.fullmatch(r"([\d.,]+)( ?(?:-|–|to) ?[\d.,]+ ?%)", text)  # 10-20% is 10% to 20%
+        return ONE_NUMBER.sub(plainly, f"{is_percent[1]}%{is_percent[2]}" if is_percent else text)
+
+    plain = pd.Series(pa.array(numbers).cast(pa.large_string()), dtype="str")
+    others = np.isnan(numbers)
+    plain[others] = [of_interval(text) for text in cells[others]]
+    return pd.Series(plain.array.take(codes), texts.index, name=texts.name)
 
 
 def is_missing(texts: pd.Series, na_is_missing: bool | None, numeric: bool = False) -> np.ndarray:

@@ -1,5 +1,6 @@
 """From a file's bytes to sheets and tables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,8 +8,9 @@ from fuzzyweb.errors import Refusal
 
 from .conventions import settle
 from .delimited import read_delimited
+from .formats import format_of, read_declared
 from .layout import lay_out
-from .limits import check_bytes, check_rows
+from .limits import SPARE_ROWS, check_bytes, check_rows
 from .notices import column_notices, text_notices
 from .progress import Progress, stage, unwatched
 from .shapes import ReadOptions, Sheet, Table
@@ -42,7 +44,7 @@ def table_from_sheet(sheet: Sheet, options: ReadOptions = DETECT) -> Table:
 
 
 def _table(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
-    cells, header_row, notices = lay_out(sheet, options.header_row)
+    cells, header_row, notices, declared = lay_out(sheet, options.header_row)
     check_rows(len(cells))
     progress(0.1)
     notices = text_notices(cells, sheet, options) + notices
@@ -53,11 +55,13 @@ def _table(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
         sheet=sheet.name or None,
         header_row=header_row,
     )
+    if sheet.declared:  # its numbers were written out with a point
+        options = replace(options, decimal=".")
     options, guesses = settle(cells, options, sheet.decimal, stage(progress, 0.1, 0.6))
     notices = guesses + notices + column_notices(cells, options, stage(progress, 0.6, 1))
     if len(notices) > MAX_NOTICES:
         notices[MAX_NOTICES - 1 :] = [f"There are {len(notices) - MAX_NOTICES + 1} more notices."]
-    return Table(cells, options, [sheet.name] if sheet.name else [], notices)
+    return Table(cells, options, [sheet.name] if sheet.name else [], notices, declared)
 
 
 def _open(data: bytes, options: ReadOptions, progress: Progress) -> tuple[list[str], Iterator[Sheet]]:
@@ -65,6 +69,8 @@ def _open(data: bytes, options: ReadOptions, progress: Progress) -> tuple[list[s
     check_bytes(len(data), "The file is")
     if not data:
         raise Refusal("The file is empty.", "file")
+    if kind := format_of(data):
+        return [], iter([read_declared(data, kind, options, progress)])
     if not is_workbook(data):
         return [], iter([read_delimited(data, options, progress)])
     book = Workbook(data, options.sheet, options.decimal)
@@ -76,10 +82,24 @@ def _filled_sheets(book: Workbook, options: ReadOptions, progress: Progress) -> 
     for sheet in book.sheets(progress):
         if sheet.filled.any(axis=None):
             found = True
-            yield sheet
+            yield _split_if_delimited(sheet, options)
     if not found:
         subject = f"Sheet “{options.sheet}”" if options.sheet else "The workbook"
         raise Refusal(f"{subject} is empty.", "file")
+
+
+def _split_if_delimited(sheet: Sheet, options: ReadOptions) -> Sheet:
+    """A CSV file that was opened with the wrong separator has each of its lines in one cell."""
+    if sheet.cells.shape[1] > 1 or len(lines := sheet.cells[0][sheet.filled[0]].head(SPARE_ROWS)) < 3:
+        return sheet
+    unquoted = lines.str.replace(r'"[^"]*"', "", regex=True)
+    for delimiter in ";\t|,":
+        counts = unquoted.str.count(re.escape(delimiter))
+        if counts.min() > 0 and counts.nunique() == 1:
+            text = "\n".join(sheet.cells[0]).encode()
+            split = read_delimited(text, replace(options, encoding="utf-8", delimiter=delimiter), unwatched)
+            return replace(split, name=sheet.name, encoding=None)
+    return sheet
 
 
 def _is_cover(sheet: Sheet) -> bool:

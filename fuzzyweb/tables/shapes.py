@@ -1,6 +1,6 @@
 """What the reader takes and gives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,6 +36,15 @@ class ReadOptions:
             raise Refusal("The header row cannot be negative.", "file")
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What a file says of a column, besides its name."""
+
+    description: str = ""
+    levels: Sequence[str] = ()  # its categories, in the file's order
+    is_ordered: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """A raw grid of trimmed text, by the user's row number and the 0-based column position."""
@@ -48,6 +57,7 @@ class Sheet:
     decimal: str | None = None
     # A text file's rows may differ in length, which padding them into a grid would hide.
     lengths: pd.Series | None = None
+    declared: Sequence[Declared] = ()  # by column, in a format whose first row is known to be the header
 
     @cached_property
     def filled(self) -> pd.DataFrame:
@@ -71,6 +81,7 @@ class Table:
     options: ReadOptions
     sheets: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    declared: dict[str, Declared] = field(default_factory=dict)
 
 
 def grid(columns: Iterable[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
@@ -79,6 +90,17 @@ def grid(columns: Iterable[pa.Array | pa.ChunkedArray]) -> pd.DataFrame:
     cells = pd.DataFrame({at: pd.array(column, dtype="str") for at, column in enumerate(trimmed)}, copy=False)
     cells.index += 1
     return cells
+
+
+def rows_of(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+    """A run of rows with no gap is sliced, which copies nothing."""
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    return cells.loc[rows[0] : rows[-1]] if unbroken else cells.loc[rows]
+
+
+def excerpt(cells: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+    """A few rows as one block of objects, on which pandas does not loop over the columns."""
+    return pd.DataFrame(rows_of(cells, rows).to_numpy(object), rows, cells.columns, dtype=object)
 
 
 def quoted(text: str) -> str:

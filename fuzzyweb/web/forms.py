@@ -56,9 +56,9 @@ def ask_first(
 
 class FileForm(forms.Form):
     file = forms.FileField(
-        label="CSV file or workbook",
+        label="File",
+        help_text="CSV, Excel, OpenDocument, SPSS, Stata, SAS, Parquet or ARFF.",
         allow_empty_file=True,  # the reader words that refusal
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"}),
     )
 
 
