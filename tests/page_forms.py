@@ -47,7 +47,7 @@ class _Parser(HTMLParser):
             self.forms.append(self.form)
         elif self.form and tag in ("select", "textarea", "button"):
             self.element, self.text = own, ""
-        elif self.form and tag == "option":
+        elif self.form and tag == "option" and self.element:
             if "selected" in own or self.element["name"] not in self.form.fields:
                 self.form.fields[self.element["name"]] = own.get("value")
         elif self.form and tag == "input" and "name" in own:
@@ -75,3 +75,5 @@ class _Parser(HTMLParser):
             name = self.element.get("name")
             sends = {name: self.element.get("value") or ""} if name else {}
             self.form.buttons.setdefault(" ".join(self.text.split()), sends)
+        if tag in ("select", "button"):
+            self.element = None

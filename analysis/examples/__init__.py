@@ -70,7 +70,7 @@ def _penguins(owner: User) -> None:
 
 def _ranked(study: Study, filename: str) -> Run:
     upload = Upload(study=study, name=filename, content=(HERE / filename).read_bytes())
-    imports.import_reading(study, imports.read(upload, ImportOptions()))
+    imports.import_reading(study, imports.read([upload], ImportOptions()))
     ranking = study.runs.get()
     work(ranking)
     return ranking

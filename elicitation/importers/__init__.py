@@ -52,7 +52,8 @@ def _read_tables(reading: Reading, file: File, source: Source) -> set[str]:
     tables, refusals = [], []
     for sheet in file.sheets:
         try:
-            tables.append((sheet, table_from_sheet(sheet)))
+            header_row = 0 if long.lacks_header(sheet, source) else None
+            tables.append((sheet, table_from_sheet(sheet, ReadOptions(header_row=header_row))))
         except Refusal as refusal:  # a sheet of notes, unless there is no other
             refusals.append(refusal)
     if not tables:

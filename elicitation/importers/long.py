@@ -44,6 +44,17 @@ def blank_workbooks_headers() -> dict[str, str]:
     return {"under": _("With regard to"), "a": _("First"), "b": _("Second"), "value": _("Your answer")}
 
 
+def lacks_header(sheet: Sheet, source: Source) -> bool:
+    """Whether its first row is a judgement already: a value, and two names that recur below."""
+    rows = sheet.cells.head(SAMPLE)[sheet.filled.head(SAMPLE).any(axis=1)]
+    first, pair = rows.iloc[0], _pair_columns(rows, source) if rows.shape[1] < 10 else {}
+    if not pair or not all(
+        rows[list(pair.values())].iloc[1:].eq(first[at]).any(axis=None) for at in pair.values()
+    ):
+        return False
+    return any(are_judgements([text], source) for text in first.drop(list(pair.values())) if text)
+
+
 def read(reading: Reading, file: File, tables: Sequence[tuple[Sheet, Table]], source: Source) -> set[str]:
     """Returns the sheets of this layout."""
     fitting = [(sheet, table, rows) for sheet, table in tables if (rows := _rows(table, source)) is not None]
@@ -173,7 +184,7 @@ def _counts_upwards(texts: pd.Series, in_runs: bool) -> bool:
 
 
 def _under_our_headers(cells: pd.DataFrame, found: dict[str, str], others: list[str]) -> pd.DataFrame:
-    """Of the `others`, one that names criteria says under which, and one that tells repeats apart says whose."""
+    """Among the `others`, a column of criteria is `under`, and one that tells repeats apart is `expert`."""
     rows = pd.DataFrame({ours: cells[header] for ours, header in found.items()})
     if {"l", "m", "u"} <= found.keys():
         triples = rows["l"] + "; " + rows["m"] + "; " + rows["u"]

@@ -13,7 +13,7 @@ from elicitation.design.scales import Answer, Scale
 from elicitation.design.values import read_value
 from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import Sheet
-from fuzzyweb.text import name_key, tidy
+from fuzzyweb.text import loose_key, tidy
 
 UNANSWERED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null"}
 NAMED = re.compile(
@@ -88,7 +88,7 @@ class Source:
 
     def value(self, text: str) -> Answer:
         """As the file has it. A label may be in the study's language."""
-        return self._translated.get(name_key(text)) or read_value(text, self.scale)
+        return self._translated.get(loose_key(text)) or read_value(text, self.scale)
 
     def adjusted(self, answer: Answer) -> Answer:
         low, middle, high = answer.value
@@ -98,7 +98,7 @@ class Source:
 
     @cached_property
     def _translated(self) -> dict[str, Answer]:
-        return {name_key(gettext(level.label)): level for level in self.scale.levels}
+        return {loose_key(gettext(level.label)): level for level in self.scale.levels}
 
 
 @dataclass(frozen=True)

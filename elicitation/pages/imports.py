@@ -149,7 +149,7 @@ def _sheet_context(study: Study, reading: Reading, data: QueryDict) -> dict[str,
     if not sheets:
         return {}
     with_blocks = (sheet_key(block.file, block.sheet) for block in reading.blocks if block.is_used)
-    shown = data["show"] if data.get("show") in sheets else next(with_blocks, next(iter(sheets)))
+    shown = str(data["show"]) if data.get("show") in sheets else next(with_blocks, next(iter(sheets)))
     blocks = [block for block in reading.blocks if block.sheet is sheets[shown]][:MOST_BLOCKS]
     criteria = [item.name for item in Hierarchy.of(study).criteria]
     return {

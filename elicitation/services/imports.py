@@ -57,10 +57,8 @@ class Outcome:
 
 def check_size(size: int) -> None:
     if size > limits.IMPORT_BYTES:
-        raise Refusal(
-            f"A file of judgements may be at most {limits.IMPORT_BYTES >> 20} MB, and so may several together.",
-            "file",
-        )
+        most = limits.IMPORT_BYTES >> 20
+        raise Refusal(f"A file of judgements may be at most {most} MB, and so may several together.", "file")
 
 
 def uploads_of(study: Study, files: Sequence[UploadedFile]) -> list[Upload]:

@@ -26,6 +26,7 @@ NUMBERING_NAME = re.compile(
 PHONE_NAME = re.compile(r"(?i)phone|^tel|mobile|^fax")
 CODE_NAME = re.compile(r"(?i)zip|post|code|c[oó]d|^plz$|fips")
 PHONE = r"\+?[\d(][\d() .-]{7,}\d"
+ADDRESS = r"\d{1,3}(\.\d{1,3}){3}|[^@\s]+@[^@\s]+\.\w+"  # of a computer, or for e-mail
 TIME = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?( ?(Z|UTC|[-+]\d\d:?\d\d))?"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DAY = (
@@ -93,6 +94,8 @@ def _guess(column: Tally, distinct: int) -> tuple[Literal["number", "nominal", "
         return "number", ""
     if column.share(DATE) > 0.8:
         return "ignored", "It holds dates or times."
+    if column.share(ADDRESS) > 0.8:
+        return "ignored", "It looks like an identifier."
     if column.has_units:
         return "ignored", f"Its numbers have a unit beside them: {column.not_number}."
     if column.not_number and column.mostly_numeric and distinct > FEW:

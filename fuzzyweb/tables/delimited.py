@@ -26,6 +26,8 @@ SAMPLE_ROWS = 200
 BLOCK = 1 << 24
 PIECES = 2_000_000  # quoted cells, and the runs between them, checked between reports of progress
 MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*")', re.IGNORECASE)
+# Columns that spaces line up, as numerical programs write them. 1 234 567 is one number.
+SPACED_NUMBERS = re.compile(r"\s*+(?!\d{1,3}( \d{3})+\s*?\n)([-+\d./eE]++ ++){2,}+[-+\d./eE]*+ *+\n")
 QUOTED = r'"(?:[^"]++|"")*+"'
 
 
@@ -45,6 +47,8 @@ def read_delimited(data: bytes, options: ReadOptions, progress: Progress) -> She
     hint = re.match(r'"?sep=([,;\t|])"?[,;\t]*\n', text)
     if hint:
         text = text[hint.end() :]
+    if not options.delimiter and SPACED_NUMBERS.match(text) and not re.search(r"[,;|]", text):
+        text = re.sub(r"[ \t]+", "\t", re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text))
     delimiter = options.delimiter or (hint[1] if hint else _sniff(text))
     progress(0.2)
     if text.count("\n") > MAX_ROWS:

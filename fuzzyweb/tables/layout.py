@@ -9,7 +9,7 @@ from fuzzyweb.errors import Refusal
 
 from . import baskets
 from .limits import SPARE_ROWS
-from .not_cases import Cases, further_headers, summaries_and_notes
+from .not_cases import Cases, further_headers, repeated_headers, summaries_and_notes
 from .numbers import look_like_numbers
 from .shapes import Declared, Sheet, excerpt, quoted, rows_of
 
@@ -50,7 +50,7 @@ def lay_out(sheet: Sheet, header_row: int | None) -> Layout:
         notices.append(f"Row {header_row} is the header; the text above it was skipped.")
     if rows.empty:
         raise Refusal(f"{subject} has a header but no rows below it.", "file")
-    declared = dict(enumerate(sheet.declared))
+    declared, repeats = dict(enumerate(sheet.declared)), []
     if header_row and not declared:
         header, declared, further = _whole_header(sheet, header, rows)
         notices += [
@@ -59,7 +59,9 @@ def lay_out(sheet: Sheet, header_row: int | None) -> Layout:
         rows = rows[len(further) :]
         if rows.empty:
             raise Refusal(f"{subject} has a header but no rows below it.", "file")
-    left_out = summaries_and_notes(sheet.cells, rows)
+        repeats = repeated_headers(sheet.cells, [header_row, *further], rows[:-1])
+    left_out = dict.fromkeys(repeats, "the header again")
+    left_out |= summaries_and_notes(sheet.cells, rows.drop(repeats) if repeats else rows)
     notices += [f"Row {row} looks like {what}, and was left out." for row, what in left_out.items()][
         :MOST_NAMED_ROWS
     ]

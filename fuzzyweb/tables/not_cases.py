@@ -38,6 +38,11 @@ class Cases:
         has_words = words > 0 and 2 * words >= (row[self.of_figures] != "").sum()
         return bool(has_words or (len(gaps) > 1 and (gaps[0] or gaps.mean() >= 0.5)))
 
+    def is_nearly_bare(self, row: pd.Series) -> bool:
+        """Whether it lacks nearly all that every case has, its first cell included."""
+        gaps = (row == "").to_numpy()[self.always_filled]
+        return bool(len(gaps) >= 5 and gaps[0] and gaps.mean() >= 0.8)
+
     def has_seen(self, row: pd.Series) -> bool:
         """Whether any of its cells occurs in the same column of the sample."""
         return bool(((self.sample == row) & (row != "")).any(axis=None))
@@ -70,6 +75,19 @@ def _is_header(row: pd.Series, header: pd.Series, cases: Cases) -> bool:
     return bool((is_plain or is_marked) and 2 * len(words) >= cases.of_figures.sum())
 
 
+def repeated_headers(cells: pd.DataFrame, header_rows: list[int], rows: pd.Index) -> list[int]:
+    """Tables that were pasted one under another each bring their header."""
+    found: list[int] = []
+    for number in header_rows:
+        header = cells.loc[number]
+        named = header.index[header != ""]
+        if len(named) > 1 and not look_like_numbers(header).any():
+            alike = cells.loc[cells[named[-1]] == header[named[-1]], named]
+            is_same = (alike == header[named]).sum(axis=1) >= max(2, len(named) - 1)
+            found += [row for row in alike.index[is_same] if row in rows]
+    return found
+
+
 def summaries_and_notes(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
     """What each such row looks like. They stand at the foot, but for a total that heads the table."""
     foot = excerpt(cells, rows[-SPARE_ROWS:])
@@ -86,7 +104,7 @@ def summaries_and_notes(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
         is_prose = (
             is_wide and len(texts) == 1 and (NOTE.match(texts.iloc[0]) or texts.iloc[0].count(" ") >= 5)
         )
-        says_so = is_prose or _is_named_total(row, foot)
+        says_so = is_prose or _is_named_total(row, foot) or cases.is_nearly_bare(row)
         if not (says_so or cases.is_unlike(row)):
             break
         odd.append(number)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 SPREADSHEET_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
 MISSING = ["", "?", "N/A", "n/a", "NaN", "nan", "NULL", "null", *SPREADSHEET_ERRORS]
 # Among words these can be categories, as in a test result of + or -.
-MISSING_AMONG_NUMBERS = ["-", "--", "–", "—", "."]
+MISSING_AMONG_NUMBERS = ["-", "--", "–", "—", ".", "..", "...", "…"]
 
 
 def _pattern(decimal: str, thousands: str) -> str:

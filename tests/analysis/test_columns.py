@@ -5,6 +5,7 @@ from pytest import approx
 
 from analysis.models import Dataset
 from tests.helpers import run, text_of, upload
+from tests.page_forms import form_on
 
 TABLE = """dose;pain;age;income;site
 1,5;high;20-30;100;north
@@ -153,3 +154,51 @@ def test_a_filter_keeps_rows_under_their_own_numbers(api, study, table, conditio
 def test_a_bad_filter_names_its_cause(api, study, table, condition, cause):
     body = {"kind": "similarity", "params": {"dataset": table, "filter": [condition]}}
     assert cause in api.post(f"/api/v1/studies/{study.pk}/runs/", body).json()["filter"][0]
+
+
+def test_a_number_keeps_its_reading_when_its_column_is_made_fuzzy(api, study):
+    content = "name;cost;share;price\na;950,50;66%;€1.416,50\nb;1.250;12%;€900,00\nc;875,00;40%;€75,25\n"
+    table = upload(api, study, "datasets", content).json()["id"]
+    for name, largest in (("cost", 1250), ("share", 0.66), ("price", 1416.5)):
+        plain = change(api, table, name, type="number")["profile"]["max"]
+        fuzzy = change(api, table, name, type="fuzzy")
+        assert plain == approx(largest)
+        assert fuzzy["profile"]["max"] == approx(largest)
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        ["Unsatisfactory", "Satisfactory", "Good", "Excellent"],
+        ["VP", "P", "F", "MG", "G", "VG"],
+        ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"],
+        ["Never", "Rarely", "Sometimes", "Often", "Always"],
+        ["under 18", "18-29", "30-44", "45+"],
+    ],
+)
+def test_the_usual_scales_are_put_in_order(api, study, scale):
+    table = upload(api, study, "datasets", "n,word\n" + "".join(f"1,{w}\n" for w in sorted(scale) * 2))
+    assert change(api, table.json()["id"], "word", type="ordinal")["levels"] == scale
+
+
+def test_an_order_that_is_not_known_is_asked_for(api, pages, study):
+    table = upload(api, study, "datasets", "n,metal\n" + "1,Zinc\n2,Tin\n3,Iron\n" * 2).json()["id"]
+    assert "In which order" in change(api, table, "metal", type="ordinal")
+    address = reverse("column", args=[table, 2])
+    page = form_on(pages, address, "Save").send("Save", {"type": "ordinal"}, follow=True)
+    assert "In which order do these categories come?" in text_of(page)
+    form_on(pages, page, "Save").send("Save", {"levels": "Tin\nZinc\nIron"})
+    column = api.get(f"/api/v1/datasets/{table}/").json()["columns"][1]
+    assert (column["type"], column["levels"]) == ("ordinal", ["Tin", "Zinc", "Iron"])
+
+
+def test_a_like_name_is_suggested_and_linked_only_on_request(api, pages, make_study):
+    study = make_study("Maximum heart rate\nResting heart rate\nAge")
+    dataset = upload(api, study, "datasets", "max_heart_rate,rate,wage\n1,2,3\n4,5,7\n").json()
+    assert [c["suggested_criterion"] for c in dataset["columns"]] == ["Maximum heart rate", None, None]
+    assert not any(column["criterion"] for column in dataset["columns"])
+    form_on(pages, reverse("dataset", args=[dataset["id"]]), "Link it").send("Link it")
+    assert (
+        api.get(f"/api/v1/datasets/{dataset['id']}/").json()["columns"][0]["criterion"]
+        == "Maximum heart rate"
+    )

@@ -93,10 +93,10 @@ def as_csv(rows):
 @settings(one_study, max_examples=10)
 @given(st.tuples(*[st.sampled_from(["Equal", "Strong", "1/Moderate", "(2, 3, 4)"])] * 3))
 def test_every_layout_gives_back_what_was_written(study, values):
-    source = Source("file.csv", Hierarchy.of(study), SCALE, ImportOptions())
+    source = Source(Hierarchy.of(study), SCALE, ImportOptions(), panel={"p"})
     written = [("P", *pair, read_value(v, SCALE)) for pair, v in zip(PAIRS, values, strict=True)]
     for rows in layouts(values):
-        statements = read_judgements(as_csv(rows), source).statements
+        statements = read_judgements([("file.csv", as_csv(rows))], source).statements
         assert [(s.expert, s.a, s.b, s.answer) for s in statements] == written
 
 
@@ -127,8 +127,8 @@ def test_any_file_of_judgements_is_imported_or_refused(make_study, criteria, lay
             rows[row % len(rows)][column] = text
         file = Upload(study=study, name="file.csv", content=as_csv(rows))
         with suppress(Refusal):
-            reading = imports.read(file, options)
-            imported.append(imports.import_reading(study, reading, preview=True))
+            reading = imports.read([file], options)
+            imported.append(imports.import_reading(study, reading, is_preview=True))
 
     check()
     assert imported

@@ -22,6 +22,7 @@ def read(reading: Reading, source: Source) -> dict[File, set[str]]:
     if not blocks:
         return {}
     reading.layout = "matrices"
+    owners.carry_titles_down(blocks)
     placing.name_items(reading, source)
     working.set_aside(reading, source)
     placing.place(reading, source)

@@ -1,5 +1,6 @@
 """Finding the matrices on a sheet: by names that run along the top and down the side, or by reciprocals."""
 
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -67,14 +68,15 @@ def _named(grid: Grid, top: int, left: int) -> Block | None:
         if header == top - 2 and not _holds_no_values(grid, top - 1, left):  # such as l, m, u
             continue
         above, beside = _names_above(grid, header, left, stride), _names_beside(grid, top, left - 1)
-        if (n := _shared_names(above, beside)) and (
-            grid.is_name(above[0]) or _are_numbered(grid, above[:n], top, left)
-        ):
+        n = _shared_names(above, beside)
+        if n == 1 and not (grid.middle(top, left, stride) == 1 and _extends(grid, [top], left, stride)):
+            continue
+        if n and (all(map(grid.is_name, above[:n])) or _are_numbered(grid, above[:n], top, left)):
             keys = list(map(_key, beside[:n]))
             rows = [top + keys.index(_key(name)) for name in above[:n]]
             while len(rows) < len(beside) and _extends(grid, rows, left, stride):  # past a misspelt name
                 rows.append(top + len(rows))
-            if any(
+            if rows[1:] and any(
                 not np.isnan(grid.middle(r, left + j * stride, stride))
                 for r in rows
                 for j in range(len(rows))
@@ -115,14 +117,14 @@ def _names_beside(grid: Grid, top: int, column: int) -> list[str]:
 
 
 def _shared_names(above: list[str], beside: list[str]) -> int:
-    """How many of the first are the same, in any order. 0 unless that is two or more."""
+    """How many of the first are the same, in any order."""
     left_over: set[str] = set()
     found = 0
     for count, pair in enumerate(zip(above, beside, strict=False), 1):
         for name in pair:
             left_over ^= {_key(name)}
         found = found if left_over else count
-    return found if found > 1 else 0
+    return found
 
 
 def _are_numbered(grid: Grid, names: list[str], top: int, left: int) -> bool:
@@ -233,6 +235,8 @@ def _with_or_without_names(
     grid: Grid, rows: list[int], columns: list[int]
 ) -> Iterator[tuple[list[int], list[int]]]:
     if len(rows) > 1 and len(columns) > 1:
-        has_header = np.isnan(grid.middle(rows[0], columns[0])) and grid.is_name(grid.at(rows[0], columns[1]))
+        has_header = math.isnan(grid.middle(rows[0], columns[0])) and grid.is_name(
+            grid.at(rows[0], columns[1])
+        )
         has_side = grid.is_name(grid.at(rows[-1], columns[0]))
         yield rows[has_header:], columns[has_side:]

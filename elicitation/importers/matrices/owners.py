@@ -2,14 +2,28 @@
 
 import re
 from collections import Counter
-from itertools import accumulate
 
 from elicitation.importers.matrices.block import Block
-from elicitation.importers.matrices.working import PERSON, grouped
+from elicitation.importers.matrices.working import PERSON, POOLED, grouped
 from elicitation.importers.reading import File, Reading, Source, name_given_in, plain_name
 from fuzzyweb.text import name_key, quoted
 
 UNTITLED_TAB = re.compile(r"(sheet|tabelle|hoja|feuil|planilha|foglio|sayfa|лист|工作表)\s*\d+", re.I)
+
+
+def carry_titles_down(blocks: list[Block]) -> None:
+    """Where experts stand side by side, the title at the top of each one's column holds for all of it."""
+    for own in grouped(blocks, lambda block: (block.file, block.sheet.name)).values():
+        columns = grouped(own, lambda block: block.area.left).values()
+        headed = [column for column in columns if any(map(PERSON.search, column[0].captions))]
+        for column in headed if len({tuple(column[0].captions) for column in headed}) > 1 else ():
+            title = ""
+            for block in column:
+                whose = [text for text in block.captions if PERSON.search(text) or POOLED.search(text)]
+                if whose:
+                    title = whose[0]
+                else:
+                    block.captions.insert(1, title)
 
 
 def name_experts(reading: Reading, source: Source) -> None:
@@ -90,7 +104,10 @@ def _labellings(blocks: list[Block]) -> list[list[str]]:
 
 def _carried(names: list[str]) -> list[str]:
     """One title may head several groups' matrices."""
-    return list(accumulate(names, lambda above, own: own or above))
+    carried = [""]
+    for name in names:
+        carried.append(name or carried[-1])
+    return carried[1:]
 
 
 def _are_several_experts(reading: Reading, source: Source, blocks: list[Block]) -> bool:

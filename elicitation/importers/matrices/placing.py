@@ -5,8 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from xlsxwriter.utility import xl_col_to_name
+
 from elicitation.importers.matrices.block import Block
-from elicitation.importers.matrices.working import PERSON, drop_pooled, first_twin, grouped, is_a_persons
+from elicitation.importers.matrices.working import (
+    PERSON,
+    POOLED,
+    drop_pooled,
+    first_twin,
+    grouped,
+    is_a_persons,
+)
 from elicitation.importers.reading import Reading, Source, mention_of
 from fuzzyweb.text import loose_key, name_key, quoted
 
@@ -22,14 +31,9 @@ def name_items(reading: Reading, source: Source) -> None:
         if len(block.correction.get("names", ())) == n:
             block.names = block.correction["names"]
         elif not block.names:
-            earlier = (
-                b.names
-                for b in reversed(reading.blocks[: reading.blocks.index(block)])
-                if b.file is block.file
-            )
-            block.names = next(
-                (names for names in earlier if len(names) == n), [str(k + 1) for k in range(n)]
-            )
+            earlier = [b for b in reading.blocks[: reading.blocks.index(block)] if b.file is block.file]
+            of_its_size = (other.names for other in reversed(earlier) if len(other.names) == n)
+            block.names = next(of_its_size, None) or _numbered(n, earlier)
         elif block.names not in named:
             block.names = next(
                 (names for names in named if _differ_by_slips(block.names, names)), block.names
@@ -39,6 +43,12 @@ def name_items(reading: Reading, source: Source) -> None:
     for alike in grouped(reading.blocks, lambda block: tuple(block.names)).values():
         if source.hierarchy.items and not any(map(source.hierarchy.find, alike[0].names)):
             _take_the_studys_names(reading, source, alike)
+
+
+def _numbered(n: int, earlier: list[Block]) -> list[str]:
+    """1, 2, 3 for a file's first list without names, and then A1, A2, A3, so that the lists stay apart."""
+    lists = len({block.subject for block in earlier if not block.has_own_names})
+    return [f"{xl_col_to_name(lists - 1) if lists else ''}{number}" for number in range(1, n + 1)]
 
 
 def _differ_by_slips(own: list[str], known: list[str]) -> bool:
@@ -61,7 +71,7 @@ def _take_the_studys_names(reading: Reading, source: Source, alike: list[Block])
         for group in source.hierarchy.groups.values()
         if len(group.items) == len(names)
     }
-    if len(fitting) == 1 and all(name.isdigit() for name in names):
+    if len(fitting) == 1 and (not alike[0].has_own_names or all(map(str.isdigit, names))):
         reply = next(iter(fitting))
     else:
         text = f"The study has no {quoted(names, 4)}, which {alike[0].key} compares. What do they stand for?"
@@ -136,7 +146,7 @@ def _keep_the_top_on_top(blocks: list[Block]) -> None:
 
 
 def _drop_copies(alike: list[Block], *, is_placed: bool) -> None:
-    """Two people can agree throughout, and options can fare alike under two criteria. That shows in the layout."""
+    """Equal answers are a copy, unless the layout shows them to be another person's or criterion's."""
     for block in alike[1:200]:
         twin = first_twin(block, alike) if block.is_used else None
         if twin is None or twin.file is not block.file or block.is_alone:
@@ -220,12 +230,14 @@ def _ask_about_order(
     free: list[str],
     top: list[Block] | None,
 ) -> bool:
-    """Where there is one group, or one matrix of a group, for each free criterion. Returns whether that settled it."""
+    """Asks if there are as many groups, or matrices, as free criteria. Returns whether that settled it."""
     if group[0].under or not group[0].is_used:
         return True
     turns = len(top or ()) or len(group) // max(len(free), 1)
     if len(groups) == len(free) and all(len(each) <= turns for each in groups):
         placed = [(block, name) for each, name in zip(groups, free, strict=True) for block in each]
+    elif len(titled := _by_title(group)) == len(free) > 1:
+        placed = [(block, name) for each, name in zip(titled, free, strict=True) for block in each]
     elif (
         free
         and len(group) == turns * len(free)
@@ -237,7 +249,8 @@ def _ask_about_order(
     if len(free) == 1 and top and any(block.under in top[0].names for block in reading.blocks):
         reply = "yes"  # every other criterion has its own already
     else:
-        shown = "; ".join(f"{block.key} under {name}" for block, name in placed[: min(len(free), 5)])
+        firsts = {name: next(block for block, own in placed if own == name) for name in free[:5]}
+        shown = "; ".join(f"{block.key} under {name}" for name, block in firsts.items())
         text = f"No title says where these belong. Do they follow the order of the criteria? {shown}."
         choices = {"yes": "Yes", "no": "No, ask about each", IGNORE: "Pass over them"}
         reply = reading.ask(source, f"order {placed[0][0].key}", text, choices)
@@ -247,10 +260,20 @@ def _ask_about_order(
     return reply != "no"
 
 
+def _by_title(group: list[Block]) -> list[list[Block]]:
+    """Several experts' matrices that have one title are about one criterion. Empty without such titles."""
+
+    def title(block: Block) -> tuple[str, ...]:
+        return tuple(text for text in block.captions if not (PERSON.search(text) or POOLED.search(text)))
+
+    titled = grouped(group, title)
+    return list(titled.values()) if len(titled) > 1 and any(map(is_a_persons, group)) else []
+
+
 def _ask_about_each(reading: Reading, source: Source, group: list[Block], free: list[str]) -> None:
     """One question serves all the matrices of a group, where each is another expert's."""
     are_experts = all(map(is_a_persons, group)) or len(grouped(group, lambda block: block.file)) == len(group)
-    for alike in [group] if are_experts else [[block] for block in group]:
+    for alike in _by_title(group) or ([group] if are_experts else [[block] for block in group]):
         text = f"Under which criterion does {alike[0].key} compare {quoted(alike[0].names, 4)}?"
         choices = {name: name for name in free} | {IGNORE: "None: pass over it"}
         reply = reading.ask(source, f"under {alike[0].key}", text, choices)

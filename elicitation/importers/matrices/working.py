@@ -11,7 +11,8 @@ from elicitation.importers.reading import Reading, Source
 
 # These only tip the balance, where the numbers leave it open.
 POOLED = re.compile(
-    r"geo|mean|average|median|aggreg|agreg|combin|consolid|pooled|group|gabung|rata|promedio|m[eé]dia|ortalama|综合|平均",
+    r"geo|mean|average|aggreg|agreg|combin|consolid|pooled|gro?up|gabung|rata|promedio|m[eé]dia|ortalama|"
+    r"综合|平均",
     re.I,
 )
 PERSON = re.compile(
@@ -100,9 +101,7 @@ def _on_its_face(block: Block) -> str:
     written = np.array(
         [bool(block.cells.get((i, i), Cell("", "")).text.strip("-–—")) for i in range(len(middles))]
     )
-    if np.sum(written & (diagonal != 1)) > max(len(middles) / 3, 1) or np.sum(
-        written & (diagonal != 1)
-    ) == len(middles):
+    if np.sum(written & (diagonal != 1)) > max(len(middles) / 3, 1):
         return "working, since its diagonal is not 1"
     unread = [at for at, cell in block.cells.items() if cell.text.strip("-–—") and np.isnan(middles[at])]
     if not written.any() and len(unread) > max(len(middles) / 3, 1):

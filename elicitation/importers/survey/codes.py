@@ -73,7 +73,7 @@ def _only_names_sides(codes: Iterable[str]) -> bool:
 
 
 def _side_column(codes: dict[str, list[str]], which: list[str]) -> str | None:
-    """Of two columns about one pair: the one that names sides, or else the first, if it has so few answers."""
+    """Of two columns about one pair: the one that names sides, or else a first with few enough answers."""
     first = next(iter(codes))
     return which[0] if which else first if len(set(codes[first]) - {""}) <= 3 else None
 
@@ -151,8 +151,8 @@ def _sides(reading: Reading, source: Source, questions: Sequence[PairQuestion]) 
     """For each answer to "which one?": 1 for the first item, −1 for the second, and 0 for a tie."""
     strengths: dict[str, set[str]] = {}
     for question in questions:
-        for side, code in zip(question.sides or (), question.codes, strict=True):
-            strengths.setdefault(side, set()).add(code)
+        for which, code in zip(question.sides or (), question.codes, strict=True):
+            strengths.setdefault(which, set()).add(code)
     strengths.pop("", None)
     sides = {}
     for code, own in strengths.items():
@@ -192,7 +192,7 @@ def _mirrored(code: str) -> str:
 
 
 def _numbers(reading: Reading, source: Source, codes: list[str]) -> dict[str, Answer]:
-    """A minus shows that numbers are signed, and a fraction that they are ratios. Whole ones are asked about."""
+    """A minus shows that they are signed, and a fraction that they are ratios. Otherwise we ask."""
     numbers = {code: number for code in codes if (number := _signed(code)) is not None}
     values = set(numbers.values())
     sliders = _sliders(values, source)
@@ -223,8 +223,8 @@ def _numbers(reading: Reading, source: Source, codes: list[str]) -> dict[str, An
 
 
 def _sliders(values: set[float], source: Source) -> dict[str, tuple[str, dict[int, Answer]]]:
-    """The usual sliders that have a point for each of these numbers. They run from the first item to the second."""
-    found = {}
+    """The usual sliders, from the first item to the second, that have a point for each of these numbers."""
+    found: dict[str, tuple[str, dict[int, Answer]]] = {}
     crisp = [[Answer((n, n, n)) for n in strengths] for strengths in ((1, 3, 5, 7, 9), range(1, 10))]
     for levels in (source.scale.levels, *crisp):
         steps = [*levels[:0:-1], levels[0], *(level.flipped() for level in levels[1:])]
@@ -246,7 +246,7 @@ def _signed(code: str) -> float | None:
 
 
 def worded(code: str, source: Source) -> Answer | None:
-    """A value as anywhere else, or a side with a strength: `{second}: strong`, `{first} is strongly preferred`."""
+    """A plain value, or a side with a strength: `{second}: strong`, `{first} is strongly preferred`."""
     rest = FILLER.sub("", re.sub(r"\{(first|second)\}", "", code)).strip(" :-–,.")
     if re.fullmatch(r"\([\d.]+\)", code) or not (answer := _label_or_number(" ".join(rest.split()), source)):
         return None

@@ -28,9 +28,10 @@ def pairs_of(table: Table, source: Source) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     if hierarchy.items:
         for header in cells:
-            texts = headers[header], questions.get(header, "")
+            texts = [headers[header], questions.get(header, "")]
             in_cells = " | ".join(_distinct(cells[header])) if header in answered else ""
-            texts += (f"{texts[0]} {texts[1]} | {in_cells}", in_cells) if in_cells else ()
+            if in_cells:
+                texts += [f"{texts[0]} {texts[1]} | {in_cells}", in_cells]
             found[header] = next(filter(None, (_known_pair_in(text, hierarchy) for text in texts)), [])
     else:
         readings = [
@@ -50,7 +51,18 @@ def pairs_of(table: Table, source: Source) -> dict[str, list[str]]:
                     and _is_judged(text, cells[header], sides, found, source)
                 ):
                     found[header] = sides
+        found = _without_prefixes(found)
     return {header: source.options.columns.get(header, found.get(header, [])) for header in cells}
+
+
+def _without_prefixes(pairs: dict[str, list[str]]) -> dict[str, list[str]]:
+    """`part_a`, `part_b` and `part_c` share a prefix. Were they pairs, a, b and c would meet elsewhere."""
+    counts = Counter(name for pair in pairs.values() for name in pair)
+    return {
+        header: [a, b]
+        for header, (a, b) in pairs.items()
+        if not (header == f"{a}_{b}" and counts[a] > 2 and counts[b] == 1)
+    }
 
 
 def _is_judged(
@@ -90,7 +102,7 @@ def _known_pair_in(text: str, hierarchy: Hierarchy) -> list[str]:
 
 
 def _recurring_pairs(texts: Mapping[str, str]) -> dict[str, list[str]]:
-    """In any language: some word or sign parts two names, and most names stand before it and also after it."""
+    """In any language: a word or sign parts two names, and most names are found on both sides of it."""
     tokens = {header: list(TOKEN.finditer(text[-400:])) for header, text in texts.items()}
     counts = Counter(word for own in tokens.values() for word in {token[0].casefold() for token in own})
     separators = [word for word, count in counts.most_common(80) if count >= 3]
@@ -142,7 +154,7 @@ def _longest(tokens: list[re.Match[str]], names: set[str], *, from_end: bool) ->
 
 
 def _reach(tokens: list[re.Match[str]], ends: set[str]) -> int:
-    """How many tokens come before one that ends a name. A sign beside the separator, as in "vs.", does not."""
+    """How many tokens come before one that ends a name. The dot of "vs." does not end one."""
     started = next((at for at, token in enumerate(tokens) if token[0].isalnum()), 0)
     return next((at for at, t in enumerate(tokens) if at > started and t[0].casefold() in ends), len(tokens))
 

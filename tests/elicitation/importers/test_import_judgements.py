@@ -49,6 +49,7 @@ def imported(api, study, content, **options):
         ("Round one\n\n" + LONG.upper().replace(",", ";"), ["P1"]),
         ("a,b,l,m,u\nCost,Speed,2,2,2\nSpeed,Safety,2,2,2", ["file"]),
         (workbook(Data=[line.split(",") for line in LONG.splitlines()]), ["P1"]),
+        ("Cost,Speed,2\nCost,Safety,4\nSpeed,Safety,2", ["file"]),
         (csv(*FULL), ["file"]),
         (csv(*UPPER), ["file"]),
         (workbook(Notes=[["Read me"]], P1=FULL, P2=UPPER), ["P1", "P2"]),
@@ -56,7 +57,8 @@ def imported(api, study, content, **options):
         (csv(["P1"], *FULL, [], ["Expert:", "P2"], *UPPER), ["P1", "P2"]),
         (csv(["P1", *HEADER[1:]], *FULL[1:], ["P2", *HEADER[1:]], *FULL[1:]), ["P1", "P2"]),
         (csv(*FULL, [], *UPPER), ["file 1", "file 2"]),
-        (csv(["AHP survey"], ["P1", *HEADER[1:]], *FULL[:0:-1]), ["P1"]),
+        (csv(*FULL, [], ["", "Cst", "Speed", "Safety"], *FULL[1:]), ["file 1", "file 2"]),
+        (csv(["AHP survey"], ["P1", *HEADER[1:]], *FULL[:0:-1]), ["file"]),
         (LONG + "P2,cost,Speed.,2\nP2,Speed,Safety,2", ["P1", "P2"]),
         ("Cost_Speed,Speed_Safety,start_date\n-2,-2,today", ["file 1"]),
         (csv([*HEADER, "Weight"], *([*row, 0.3] for row in FULL[1:]), ["Sum", 1.75, 3.5, 7]), ["file"]),
@@ -117,14 +119,13 @@ def test_directions_that_disagree_are_named_and_meet_at_their_geometric_mean(api
             workbook(P1=[HEADER, FULL[1], ["Speed", datetime.date(2027, 3, 1), 1, 2], FULL[3]]),
             "cell B3 of sheet “P1”, “2027-03-01” is a date",
         ),
-        (csv(*FULL, [], ["", "Cst", "Speed", "Safety"], *FULL[1:]), "the row “Cost” has no column"),
         (csv(*FULL[:3]), "the column “Safety” has no row"),
         (csv(*(row[:3] for row in FULL)), "the row “Safety” has no column"),
         ("a,b,value\nCost,Speed,2\nCost,Speed,3", "no column called “expert”"),
         ("Cost_Speed,Speed_Safety\n3,Strong", "Say what these answers mean: “3”"),
         ("Cost_Speed,Speed_Safety\n(3),-2", "Say what these answers mean: “(3)”"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_a_bad_file_names_the_cause_and_place_and_stores_nothing(api, study, content, cause):
     reply = upload(api, study, "imports", content)
@@ -217,7 +218,7 @@ def test_a_real_qualtrics_export_is_mapped_on_the_page(pages, make_study):
         "second": [pair[1] for _, _, pair in columns],
         "under": [""] * 10,
     }
-    assert [code for code, _ in pages.post(address, mapping).context["codes"]] == list("1234567")
+    assert [code for code, *_ in pages.post(address, mapping).context["codes"]] == list("1234567")
     meanings = {"code": list("1234567"), "meaning": ["7", "5", "3", "1", "1/3", "1/5", "1/7"]}
     pages.post(address, mapping | meanings | {"confirm": ""})
     first = study.experts.first().responses.get().judgements.order_by("a", "b").first()
@@ -230,9 +231,13 @@ def test_a_criterion_may_be_called_weight_or_a_year(api, empty):
     assert weights_of(empty) == approx({"Weight": 0.75, "2030": 0.25})
 
 
-def test_numbers_without_a_sign_say_how_they_were_read(api, study):
-    [notice] = imported(api, study, "Cost_Speed,Speed_Safety\n2,2")["notices"]
-    assert "3 means that the second of the pair wins" in notice
+@pytest.mark.parametrize(("reply", "heaviest"), [("ratios", "Cost"), ("signed", "Safety")])
+def test_whole_numbers_are_asked_about(api, study, reply, heaviest):
+    content = "Cost_Speed,Speed_Safety\n2,2"
+    [question] = upload(api, study, "imports", content, preview=True).json()["questions"]
+    assert upload(api, study, "imports", content).status_code == 400
+    imported(api, study, content, replies=json.dumps({question["key"]: reply}))
+    assert weights_of(study)[heaviest] == approx(4 / 7)
 
 
 def test_what_borders_a_matrix_is_passed_over_with_a_notice(api, empty):

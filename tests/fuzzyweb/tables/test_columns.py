@@ -84,6 +84,6 @@ def test_a_clean_public_table_reads_as_pandas_reads_it(name):
         assert typed.dropna().tolist() == expected[found.name].dropna().tolist()
 
 
-def test_the_extra_header_rows_of_a_qualtrics_export_stay_as_rows():
+def test_the_extra_header_rows_of_a_qualtrics_export_are_not_cases():
     read = read_table(shared_file("data/survey_qualtrics.csv").read_bytes())
-    assert read.cells.index[:2].tolist() == [2, 3]
+    assert read.cells.index[:2].tolist() == [4, 5]

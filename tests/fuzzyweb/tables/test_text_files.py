@@ -68,7 +68,7 @@ def test_a_sheet_is_the_raw_grid_however_ragged():
         (b"", "empty"),
         (b" \r\n\n", "empty"),
         (b",,\n,,\n", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "This is a picture"),
         (b"<html><table></table></html>", "web page"),
         (b'[{"a": 1, "b": 2}]', "JSON"),
         (b"a,b\n", "header but no rows"),
