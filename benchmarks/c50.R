@@ -1,5 +1,5 @@
 # Times C5.0, best of three: Rscript c50.R TABLE.csv rules|tree. The last column is the class.
-# Prints the seconds, the size, and the accuracy on every fourth row when those are left out.
+# Prints the seconds, the size, and the accuracy on each quarter of the rows when it is left out.
 library(C50)
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[1], stringsAsFactors = TRUE, na.strings = "")
@@ -11,6 +11,9 @@ times <- replicate(if (nrow(table) > 1e5) 1 else 3, {
   model <<- C5.0(table[-ncol(table)], y, rules = arguments[2] == "rules")
   as.numeric(Sys.time() - start, units = "secs")
 })
-test <- seq_along(y) %% 4 == 0
-rest <- C5.0(table[!test, -ncol(table)], y[!test], rules = arguments[2] == "rules")
-cat("\n", min(times), model$size, mean(predict(rest, table[test, -ncol(table)]) == y[test]), "\n")
+accuracies <- sapply(0:3, function(turn) {
+  test <- seq_along(y) %% 4 == turn
+  rest <- C5.0(table[!test, -ncol(table)], y[!test], rules = arguments[2] == "rules")
+  mean(predict(rest, table[test, -ncol(table)]) == y[test])
+})
+cat("\n", min(times), model$size, mean(accuracies), "\n")

@@ -23,6 +23,7 @@ from analysis.methods import (
 LAST_COLUMN = ("iris", "wine", "german_credit", "zoo", "house-votes-84", "breast-cancer-wisconsin")
 SETTINGS = [
     RoughRules(),
+    RoughRules(prune=False),
     RoughRules(reduce=True),
     DecisionTree(),
     DecisionTree(thresholds="crisp"),

@@ -28,8 +28,8 @@ def generated(rows: int, noise: float = 0.05) -> Cases:
 
 
 def held_out(model: Any, X: pd.DataFrame, y: pd.Series, peer: float) -> str:
-    """Our accuracy on every fourth row, learning from the rest, checked against a peer's."""
-    test = np.arange(len(y)) % 4 == 3
-    ours = model.fit(X[~test], y[~test]).score(X[test], y[test])
+    """Our accuracy on each quarter of the rows, learning from the rest, checked against a peer's."""
+    quarters = [np.arange(len(y)) % 4 == turn for turn in range(4)]
+    ours = np.mean([model.fit(X[~test], y[~test]).score(X[test], y[test]) for test in quarters])
     assert ours > peer - 0.1, (ours, peer)
     return f"{ours:.1%}, {peer:.1%}"

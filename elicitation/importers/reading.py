@@ -15,7 +15,7 @@ from fuzzyweb.errors import Refusal
 from fuzzyweb.tables import Sheet
 from fuzzyweb.text import loose_key, tidy
 
-UNANSWERED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null"}
+UNANSWERED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "#div/0!"}
 NAMED = re.compile(
     r"(?:expert[oe]?|respondent|(?:your )?name|nombre|nama|nome?|evaluator)\s*[:：]\s*(.+)", re.I
 )

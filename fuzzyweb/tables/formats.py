@@ -30,7 +30,8 @@ FORMATS = [
     Format("SAS", rb"\x00{12}\xc2\xea\x81\x60", "statistical", ("sas7bdat",)),
     Format("SAS transport", rb"HEADER RECORD\*{7}LIB", "statistical", ("xport",)),
     Format("Parquet", rb"PAR1[\x00-\x1f]", "parquet"),
-    Format("ARFF", rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s", "arff"),
+    # It is text, so may start with a byte order mark, and in UTF-16 has a NUL beside each letter.
+    Format("ARFF", rb"(?i)(?:[\s\0\xbb-\xff]|%[^\n]*+)*+@\0?r\0?e\0?l\0?a\0?t\0?i\0?o\0?n\0?\s", "arff"),
 ]
 NOT_READ = {
     "an RSES or Rseslib table": rb"\s*(?:\\beginheader|TABLE\s.*\s+ATTRIBUTES\s)",

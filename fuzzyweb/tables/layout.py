@@ -9,7 +9,7 @@ from fuzzyweb.errors import Refusal
 
 from . import baskets
 from .limits import SPARE_ROWS
-from .not_cases import Cases, further_headers, repeated_headers, summaries_and_notes
+from .not_cases import Cases, further_headers, headings, repeated_headers, summaries_and_notes
 from .numbers import look_like_numbers
 from .shapes import Declared, Sheet, excerpt, quoted, rows_of
 
@@ -62,9 +62,9 @@ def lay_out(sheet: Sheet, header_row: int | None) -> Layout:
         repeats = repeated_headers(sheet.cells, [header_row, *further], rows[:-1])
     left_out = dict.fromkeys(repeats, "the header again")
     left_out |= summaries_and_notes(sheet.cells, rows.drop(repeats) if repeats else rows)
-    notices += [f"Row {row} looks like {what}, and was left out." for row, what in left_out.items()][
-        :MOST_NAMED_ROWS
-    ]
+    left_out |= {row: "a heading" for row in headings(sheet.cells, filled.loc[rows]) if row not in left_out}
+    for row in sorted(left_out)[:MOST_NAMED_ROWS]:
+        notices.append(f"Row {row} looks like {left_out[row]}, and was left out.")
     if len(left_out) > MOST_NAMED_ROWS:
         notices.append(
             f"So were {len(left_out) - MOST_NAMED_ROWS} more such rows, as far as row {max(left_out)}."

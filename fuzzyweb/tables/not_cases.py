@@ -88,6 +88,19 @@ def repeated_headers(cells: pd.DataFrame, header_rows: list[int], rows: pd.Index
     return found
 
 
+def headings(cells: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
+    """Rows with a lone text where the cases have nothing, or a number. A lone name may be a case's."""
+    counts = filled.sum(axis=1)
+    lone, cases = counts.index[counts == 1], counts.index[counts > 1][:SPARE_ROWS]
+    if not 0 < len(lone) <= min(len(counts) / 5, SPARE_ROWS) or counts.median() < 4:
+        return []
+    usual = Cases(excerpt(cells, cases))
+    unnamed = cells.columns[usual.of_figures | ((usual.sample != "").mean().to_numpy() < 0.3)]
+    texts = pd.Series([_label(row) for _, row in excerpt(cells, lone).iterrows()], dtype="str")
+    is_text = _are_known(texts) & ~_are_figures(texts)
+    return lone[is_text & filled.loc[lone, unnamed].any(axis=1).to_numpy()].tolist()
+
+
 def summaries_and_notes(cells: pd.DataFrame, rows: pd.Index) -> dict[int, str]:
     """What each such row looks like. They stand at the foot, but for a total that heads the table."""
     foot = excerpt(cells, rows[-SPARE_ROWS:])

@@ -52,7 +52,7 @@ def test_from_the_published_panel_and_a_fourth_expert_to_a_cluster_report(analys
     press(analyst, "Add")
     link = analyst.get_by_role("textbox", name="the link of Fourth").input_value()
     follow(analyst, "Import judgements")
-    analyst.get_by_label("CSV file or workbook").set_input_files(EXAMPLES / "aids_panel.csv")
+    analyst.get_by_label("Files").set_input_files(EXAMPLES / "aids_panel.csv")
     press(analyst, "Preview")
     expect(analyst.get_by_text("“Age” and “CD4” in both directions")).to_be_visible()
     press(analyst, "Import")

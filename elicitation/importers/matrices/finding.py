@@ -19,6 +19,7 @@ from fuzzyweb.text import loose_key
 
 RANGE = re.compile(r"(.*?)\$?([A-Z]{1,3})\$?([1-9]\d{0,6}):\$?([A-Z]{1,3})\$?([1-9]\d{0,6})", re.I)
 LONGEST_SEARCHED = 2_000  # rows. A longer sheet is searched further only if it starts with matrices.
+CROWDED = 20  # cells in a row, among which one pair of reciprocals may be chance
 SLIP = 0.15  # by which a rounded reciprocal may miss
 
 _key = lru_cache(maxsize=4096)(loose_key)
@@ -133,22 +134,19 @@ def _are_numbered(grid: Grid, names: list[str], top: int, left: int) -> bool:
 
 
 def _extends(grid: Grid, rows: Sequence[int], left: int, stride: int) -> bool:
-    """Whether the next row and column meet in a 1, and hold each other's reciprocals or only one side."""
+    """Whether the next row and column meet in a 1, and give each pair once or as reciprocals."""
     row, column = max(rows) + 1, left + len(rows) * stride
-    if row >= grid.height or column + stride > grid.width or grid.middle(row, column, stride) != 1:
+    if row >= grid.height or column + stride > grid.width:
+        return False
+    if grid.middle(row, column, stride) != 1 or grid.taken[row, column]:
         return False
     pairs = [((own, column), (row, left + at * stride)) for at, own in enumerate(rows)]
-    products = np.array([grid.middle(*up, stride) * grid.middle(*down, stride) for up, down in pairs])
-    for side in (0, 1):
-        if all(
-            grid.is_blank(*pair[side], stride) and grid.middle(*pair[1 - side], stride) > 0 for pair in pairs
-        ):
-            return not grid.taken[row, column]
-    return bool(
-        not np.isnan(products).any()
-        and np.mean(np.abs(products - 1) < SLIP) >= 0.6
-        and not grid.taken[row, column]
-    )
+    values = np.array([[grid.middle(*cell, stride) for cell in pair] for pair in pairs])
+    blanks = np.array([[grid.is_blank(*cell, stride) for cell in pair] for pair in pairs])
+    if np.all((blanks & (values[:, ::-1] > 0)).any(axis=1)):
+        return True
+    products = values.prod(axis=1)
+    return bool(not np.isnan(products).any() and np.mean(np.abs(products - 1) < SLIP) >= 0.6)
 
 
 def _missing_line(
@@ -185,15 +183,19 @@ def _unnamed(grid: Grid, top: int, left: int) -> Block | None:
     for stride in (3, 1):
         if not grid.rows[top][left] or grid.middle(top, left, stride) != 1:
             continue
-        before = ((top - 1, left), (top, left - 1))
-        if all(min(at) >= 0 and grid.middle(*at) > 0 and not grid.taken[at] for at in before):
+        if grid.has_number_beside(top, left, -1, 0) and grid.has_number_beside(top, left, 0, -1):
             continue  # it lies within a table of numbers, where a few reciprocals may meet by chance
         rows = [top]
         while len(rows) <= ITEMS_IN_A_GROUP and _extends(grid, rows, left, stride):
             rows.append(top + len(rows))
         n = len(rows)
         middles = np.array([[grid.middle(row, left + j * stride, stride) for j in range(n)] for row in rows])
-        is_isolated = np.isnan([grid.middle(top + n, left), grid.middle(top, left + n * stride)]).all()
+        below = grid.has_number_beside(rows[-1], left, 1, 0)
+        if below and grid.has_number_beside(rows[-1], left, 1, -1):
+            continue  # the table goes on, with a column before the block's
+        if n == 2 and sum(map(bool, grid.rows[top])) > CROWDED:
+            continue
+        is_isolated = not (below or grid.has_number_beside(top, left + n * stride - 1, 0, 1))
         # A table of other numbers has its ones by chance, but no fraction to mirror each whole number.
         products = (middles * middles.T)[np.maximum(middles, middles.T) > 1]
         is_triangle = np.isnan(middles).sum() == n * (n - 1) // 2 and np.nanmax(np.abs(np.log(middles))) > 0

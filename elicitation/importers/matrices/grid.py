@@ -40,6 +40,14 @@ class Grid:
     def is_blank(self, row: int, column: int, stride: int = 1) -> bool:
         return self.text(row, column, stride).casefold() in UNANSWERED
 
+    def has_number_beside(self, row: int, column: int, down: int, across: int) -> bool:
+        """Whether the neighbouring cell, with no empty row or column between, has one of no block."""
+        there = row + down, column + across
+        if not re.match(r"[-−]?[\d.,]", self.at(*there)) or self.taken[there]:
+            return False
+        rows, columns = self.row_numbers, self.column_numbers
+        return (rows[there[0]] - rows[row], columns[there[1]] - columns[column]) == (down, across)
+
     def is_name(self, text: str) -> bool:
         """Criterion E is not short for Equal, and a year may be a name."""
         if np.isnan(self.value(text)[1]):

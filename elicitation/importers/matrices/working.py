@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from elicitation.importers.matrices.block import Block, Cell
-from elicitation.importers.reading import Reading, Source
+from elicitation.importers.reading import UNANSWERED, Reading, Source
 
 # These only tip the balance, where the numbers leave it open.
 POOLED = re.compile(
@@ -17,7 +17,7 @@ POOLED = re.compile(
 )
 PERSON = re.compile(
     r"(?i:expert|respond|respons|pakar|ahli|uzman|especialista|evaluator|judge|participant|decision.?maker|"
-    r"decisor|informan|narasumber|专家|專家|전문가)|^(?:[PER]|DM) ?\d+$"
+    r"decisor|entrevistad|encuestad|interviewee|informan|narasumber|专家|專家|전문가)|^(?:[PER]|DM) ?\d+$"
 )
 
 
@@ -106,7 +106,8 @@ def _on_its_face(block: Block) -> str:
     unread = [at for at, cell in block.cells.items() if cell.text.strip("-–—") and np.isnan(middles[at])]
     if not written.any() and len(unread) > max(len(middles) / 3, 1):
         return "working, since it holds other numbers"
-    return "" if any(cell.text for (i, j), cell in block.cells.items() if i != j) else "empty"
+    answers = (cell.text.casefold() for (i, j), cell in block.cells.items() if i != j)
+    return "empty" if UNANSWERED.issuperset(answers) else ""
 
 
 def _join_bounds(alike: list[Block]) -> None:

@@ -164,9 +164,21 @@ def test_experts_side_by_side_keep_their_columns(api, empty):
 
 
 def test_bare_matrices_that_spaces_line_up(api, empty):
-    content = "1    2    4\n1/2  1    2\n1/4  1/2  1\n" + "1 3\n1/3 1\n1 1/3\n3 1\n1 4\n1/4 1\n"
-    content = content.replace("\n1 ", "\n\n1 ")
+    content = "1    2    4\n1/2  1    2\n1/4  1/2  1\n" + "\n1 3\n1/3 1\n\n1 1/3\n3 1\n\n1 4\n1/4 1\n"
     [question] = upload(api, empty, "imports", content, preview=True).json()["questions"]
     reply = upload(api, empty, "imports", content, replies=json.dumps({question["key"]: "yes"}))
     assert reply.status_code == 201, reply.json()
     assert weights_of(empty, "alternatives")["A1"] == approx((4 * 0.75 + 2 * 0.25 + 0.8) / 7)
+
+
+def test_each_pair_may_be_given_on_either_side(api, empty):
+    upload(api, empty, "imports", "1 2 0 8\n0 1 0 4\n2 4 1 16\n0 0 0 1")
+    assert weights_of(empty) == approx({"1": 8 / 29, "2": 4 / 29, "3": 16 / 29, "4": 1 / 29})
+
+
+def test_a_list_of_numbered_pairs_is_not_searched_for_chance_matrices(api, empty):
+    values = consistent(1, 5, 1, 2, 5)
+    rows = [[77, i, j, values[i, j]] for i in range(5) for j in range(5)]
+    reply = upload(api, empty, "imports", csv(["project", "criterion1", "criterion2", "value"], *rows))
+    assert reply.json()["layout"] == "a row per judgement"
+    assert weights_of(empty)["1"] == approx(5 / 14)

@@ -54,9 +54,10 @@ def test_parquet_keeps_an_order():
     )
 
 
-def test_arff_declares_codes_as_categories():
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_arff_declares_codes_as_categories(encoding):
     head = "% notes\n@RELATION r\n@ATTRIBUTE 'a b' NUMERIC\n@ATTRIBUTE c {1,2,3}\n@DATA\n"
-    table, columns = columns_of(head + "1.5,1\n?,3\n2,2\n")
+    table, columns = columns_of((head + "1.5,1\n?,3\n2,2\n").encode(encoding))
     assert table.cells["a b"].tolist() == ["1.5", "", "2"]
     assert columns["c"].type == "nominal"
 
@@ -99,3 +100,13 @@ def test_repeated_ids_are_not_features():
 def test_a_repeated_header_and_the_dots_of_statistical_offices():
     table, columns = columns_of("land,gdp\n" + "a,1.5\nb,..\nc,2\n" + "land,gdp\n" + "d,…\ne,4\n")
     assert (table.cells["land"].tolist(), columns["gdp"].type) == (list("abcde"), "number")
+
+
+def test_a_heading_among_the_rows_is_no_case_but_a_lone_name_is():
+    rows = [f",s{n},{n},{n % 3},{n * n}" for n in range(12)]
+    table, _ = columns_of("\n".join(["group,name,a,b,c", *rows[:6], "Birds,,,,", ",absent,,,", *rows[6:]]))
+    assert table.cells["name"].tolist() == [
+        *(f"s{n}" for n in range(6)),
+        "absent",
+        *(f"s{n}" for n in range(6, 12)),
+    ]
