@@ -16,13 +16,13 @@ NOTICE = (
 
 def holds_baskets(sheet: Sheet) -> bool:
     """Lines of several lengths, with no gap, repeat or number, whose words turn up in any column."""
-    top = sheet.cells.head(5 * SPARE_ROWS).to_numpy(object)
+    top = _below_titles(sheet).head(5 * SPARE_ROWS).to_numpy(object)
     top = top[(top != "").any(axis=1)]
     filled = top != ""
     lengths = filled.sum(axis=1)
     if len(top) < 4 or np.mean(lengths < lengths.max()) < 0.25 or (filled[:, 1:] > filled[:, :-1]).any():
         return False
-    words = pd.Series(top[filled], dtype="str")
+    words = category_keys(pd.Series(top[filled], dtype="str"))
     rows, columns = np.nonzero(filled)
     if (
         look_like_numbers(words).mean() > 0.1
@@ -34,8 +34,16 @@ def holds_baskets(sheet: Sheet) -> bool:
     return bool(roams.mean() > 0.5 and roams[rows == 0].any() and roams[columns == 0].any())
 
 
+def _below_titles(sheet: Sheet) -> pd.DataFrame:
+    """A title is among the first few lines, and an empty line follows it."""
+    filled = sheet.filled.head(SPARE_ROWS).any(axis=1)
+    gaps = filled.index[~filled]
+    return sheet.cells.loc[gaps[-1] :] if len(gaps) and gaps[-1] <= 6 else sheet.cells
+
+
 def as_flags(sheet: Sheet) -> pd.DataFrame:
-    items = pd.concat([column[column != ""] for _, column in sheet.cells.items()]).sort_index(kind="stable")
+    items = pd.concat([column[column != ""] for _, column in _below_titles(sheet).items()])
+    items = items.sort_index(kind="stable")
     codes, keys = pd.factorize(category_keys(items))
     rows, numbers = pd.factorize(items.index)
     check_grid(len(numbers), len(keys))

@@ -30,7 +30,7 @@ def new_study(page, name, criteria=""):
 
 def upload_table(page, path):
     follow(page, "Data")
-    page.get_by_label("CSV file or workbook").set_input_files(path)
+    page.get_by_label("File", exact=True).set_input_files(path)
     press(page, "Upload")
 
 

@@ -110,3 +110,11 @@ def test_a_heading_among_the_rows_is_no_case_but_a_lone_name_is():
         "absent",
         *(f"s{n}" for n in range(6, 12)),
     ]
+
+
+@pytest.mark.parametrize("title", ["", "Sales in May\n\n"])
+def test_a_basket_to_a_line(title):
+    table, _ = columns_of(title + "ink,pad,pen\nPen,ink\npad\nink,pen\nglue,pad,ink\npen,glue\n")
+    assert {name: "".join(own) for name, own in table.cells.items()} == (
+        {"ink": "110110", "pad": "101010", "pen": "110101", "glue": "000011"}
+    )
