@@ -62,7 +62,7 @@ LINES: dict[str, tuple[str, dict, Callable | None]] = {
     "`reducts`": ("reducts", TARGET, reducts),
     **{
         f"`classifier`, {m}": ("classifier", TARGET | {"method": m}, partial(classifier, m))
-        for m in ("rules", "tree", "membership", "minmax")
+        for m in ("fuzzy-rules", "rules", "tree", "membership", "minmax")
     },
     "`associations`": ("associations", {}, associations),
     "`comparison`": ("comparison", TARGET, None),

@@ -19,7 +19,6 @@ from fuzzyweb.text import loose_key
 
 RANGE = re.compile(r"(.*?)\$?([A-Z]{1,3})\$?([1-9]\d{0,6}):\$?([A-Z]{1,3})\$?([1-9]\d{0,6})", re.I)
 LONGEST_SEARCHED = 2_000  # rows. A longer sheet is searched further only if it starts with matrices.
-CROWDED = 20  # columns, among which one pair of reciprocals may be chance
 SLIP = 0.15  # by which a rounded reciprocal may miss
 
 _key = lru_cache(maxsize=4096)(loose_key)
@@ -130,7 +129,7 @@ def _shared_names(above: list[str], beside: list[str]) -> int:
 
 def _are_numbered(grid: Grid, names: list[str], top: int, left: int) -> bool:
     counted = [str(number) for number in range(1, len(names) + 1)]
-    return names == counted and np.isnan(grid.middle(top - 1, left - 1)) and grid.middle(top, left) == 1
+    return names == counted and not grid.has_number_beside(top, left, -1, -1) and grid.middle(top, left) == 1
 
 
 def _extends(grid: Grid, rows: Sequence[int], left: int, stride: int) -> bool:
@@ -193,8 +192,6 @@ def _unnamed(grid: Grid, top: int, left: int) -> Block | None:
         below = grid.has_number_beside(rows[-1], left, 1, 0)
         if below and grid.has_number_beside(rows[-1], left, 1, -1):
             continue  # the table goes on, with a column before the block's
-        if n == 2 and grid.width > CROWDED and not grid.is_name(grid.at(top, left - 1)):
-            continue
         is_isolated = not (below or grid.has_number_beside(top, left + n * stride - 1, 0, 1))
         # A table of other numbers has its ones by chance, but no fraction to mirror each whole number.
         products = (middles * middles.T)[np.maximum(middles, middles.T) > 1]
