@@ -12,6 +12,8 @@ from elicitation.models import Upload
 from elicitation.services.studies import create_study, set_open_link
 from tests.helpers import body_of, ranking_of, respond_flat, run, upload
 
+pytestmark = pytest.mark.once
+
 # For each address: the least role that may look at it (GET), and that may send to it (POST, PUT,
 # PATCH, DELETE). "–" marks what it does not take. An "account" is anyone who is signed in, and a
 # "secret" is whoever has the link.

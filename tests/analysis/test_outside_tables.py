@@ -5,6 +5,8 @@ import pytest
 from tests.helpers import run, upload
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def send(api, study):

@@ -63,7 +63,7 @@ def one_peaked(values: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
 
     peaks = np.unique(np.linspace(1, len(spaces) - 1, PEAKS_TRIED, dtype=int))
     best = min(map(peaking_at, peaks), key=lambda moved: np.var(moved - spread))
-    best = spread.mean() + (best - best.mean()) * spread.std() / best.std()  # keeps its weight
+    best = spread.mean() + (best - best.mean()) * spread.std() / (best.std() or 1)  # keeps its weight
     return levels[0] + unit * np.rint((best - levels[0]) / unit)
 
 

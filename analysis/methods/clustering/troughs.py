@@ -144,6 +144,7 @@ def _two_lines(X: np.ndarray, second: np.ndarray, steps: np.ndarray) -> list[Lin
     centres = side.T @ cells / np.maximum(counts, 1)
     within, gaps = (cells - side @ centres) * known, (centres[1] - centres[0]) * counts.all(axis=0)
     spreads = np.sqrt((within**2).sum(axis=0) / np.maximum(known.sum(axis=0), 1) + steps**2 / 12)
+    spreads[spreads == 0] = np.inf  # such a column can say nothing of the line
     own = np.argsort(-np.abs(gaps / spreads))[:MOST_COLUMNS]
     within, apart = within[:, own] / spreads[own], (gaps / spreads)[own]
     chance = (1 / np.maximum(counts[:, own], 1)).sum(axis=0)  # the squared gap of a column of noise

@@ -1,10 +1,10 @@
 """Finding the matrices on a sheet: by names that run along the top and down the side, or by reciprocals."""
 
 import math
-import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 from xlsxwriter.utility import xl_cell_to_rowcol
@@ -98,7 +98,8 @@ def _names_above(grid: Grid, row: int, left: int, stride: int) -> list[str]:
     names: dict[str, str] = {}
     for start in range(left, grid.width, stride):
         texts = [text for text in grid.rows[row][start : start + stride] if text]
-        name = os.path.commonprefix(texts).strip(" _-.([:")  # noqa: RUF071 (these are no paths)
+        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+        name = "".join(letters[0] for letters in shared).strip(" _-.([:")
         if len(set(texts)) > 1 and not all(len(text) - len(name) < 9 for text in texts):
             break
         if not name or _key(name) in names or len(names) > ITEMS_IN_A_GROUP:

@@ -7,6 +7,8 @@ from pytest import approx
 
 from tests.helpers import judgements, ranking_of, respond, respond_flat, run, text_of, upload
 
+pytestmark = pytest.mark.once
+
 
 def dashboard(pages, study):
     ranking_of(study)

@@ -28,6 +28,8 @@ from tests.helpers import (
 )
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.once
+
 NAMES = [*"abcdefg"]
 
 

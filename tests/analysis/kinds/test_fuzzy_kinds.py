@@ -11,6 +11,8 @@ from pytest import approx
 
 from tests.helpers import EXAMPLES, as_file, body_of, drain, pdf_text, run, text_of, upload
 
+pytestmark = pytest.mark.once
+
 SCORES = "score;fail;pass\n0-20;14;1\n20-40;31;6\n40-60;12;25\n60-80;3;40\n80-100;;18\n"
 
 

@@ -8,6 +8,8 @@ from pytest import approx
 from tests.helpers import body_of, pdf_text, ranking_of, respond_flat, run, text_of, upload
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.once
+
 
 def page_of(pages, found):
     return text_of(pages.get(reverse("run", args=[found["id"]])))

@@ -12,6 +12,8 @@ from sklearn import metrics
 from tests.analysis.tables import animals, rare_illness, ship, trial, visits
 from tests.helpers import as_file, body_of, drain, pdf_text, respond_flat, run, text_of, upload
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def load(api, study):

@@ -11,6 +11,8 @@ from scipy import stats
 
 from tests.helpers import as_file, body_of, pdf_text, run, sheets, text_of, upload
 
+pytestmark = pytest.mark.once
+
 rng = np.random.default_rng(0)
 ill = np.arange(120) < 70
 PATIENTS = pd.DataFrame(

@@ -14,6 +14,8 @@ from elicitation.importers import ImportOptions, Source, read_judgements
 from tests.helpers import as_file, text_of, upload, weights_of, workbook
 from tests.page_forms import form_on
 
+pytestmark = pytest.mark.once
+
 NAMES = ["Cost", "Speed", "Safety"]
 
 

@@ -8,6 +8,8 @@ from pytest import approx
 from tests.helpers import as_file, ranking_of, weights_of
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.once
+
 
 def entry(name):
     index = json.loads(shared_file("inputs/index.json").read_text())

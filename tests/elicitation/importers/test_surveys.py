@@ -5,6 +5,8 @@ from pytest import approx
 
 from tests.helpers import upload, weights_of
 
+pytestmark = pytest.mark.once
+
 PAIRS = [("Cost", "Speed"), ("Cost", "Safety"), ("Speed", "Safety")]
 WINNERS, STRENGTHS, SIGNED = ["Speed", "Cost", "Speed"], [3, 3, 9], [3, -3, -9]
 
