@@ -94,3 +94,15 @@ def test_what_earlier_releases_stored_still_opens(tmp_path):
                         [found], target = reply["predictions"], run["params"].get("target")
                         assert found["value"] == "Gentoo" or target != "species"
             assert (len(studies), len(kinds)) == (2, 12)
+
+
+def test_a_backup_with_declared_columns_still_opens(tmp_path):
+    with own_database() as database:
+        site = Site(tmp_path, database, "web")
+        assert "2 studies" in site.run("restore", STORED / "backup-2.zip")
+        with site:
+            studies = site.call("GET", "studies/")["results"]
+            listed = (site.call("GET", f"studies/{study['id']}/datasets/")["results"] for study in studies)
+            tables = [site.call("GET", f"datasets/{each['id']}/") for own in listed for each in own]
+    levels = [column["levels"] for table in tables for column in table["columns"]]
+    assert ["tiny", "fair", "vast"] in levels
