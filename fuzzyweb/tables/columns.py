@@ -17,7 +17,7 @@ from .tally import FEW, Tally
 
 MAX_LEVELS = 100
 ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|ident|identifier)$|^id[\W_]|^(u?subj|pat|pt|case|user|subject|patient|record)id$)|[a-z]I[Dd]$"
+    r"(?i:(^|[\W_])(id|uuid|ident|identifier)(\W*(no|number))?\W*$|^id[\W_]|^(u?subj|pat|pt|case|user|subject|patient|record)id$)|[a-z]I[Dd]$"
 )
 # These say little alone, and count only where the cells bear them out.
 NUMBERING_NAME = re.compile(

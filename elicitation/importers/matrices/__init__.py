@@ -3,11 +3,12 @@
 grid        a sheet's cells, and what each is worth as a judgement
 finding     the blocks of cells that are matrices, or rows of ticked boxes
 working     which of those only repeat or pool the others
-placing     what each block compares, under which criterion
+naming      what each block compares
+placing     under which criterion
 owners      whose answers each holds
 """
 
-from elicitation.importers.matrices import finding, owners, placing, working
+from elicitation.importers.matrices import finding, naming, owners, placing, working
 from elicitation.importers.matrices.block import Block
 from elicitation.importers.reading import File, Reading, Source, Statement, refuse
 from fuzzyweb.errors import Refusal
@@ -23,8 +24,9 @@ def read(reading: Reading, source: Source) -> dict[File, set[str]]:
         return {}
     reading.layout = "matrices"
     owners.carry_titles_down(blocks)
-    placing.name_items(reading, source)
+    naming.name_items(reading, source)
     working.set_aside(reading, source)
+    naming.part_criteria_from_options(reading, source)
     placing.place(reading, source)
     owners.name_experts(reading, source)
     placing.keep_names_apart(reading, source)

@@ -45,7 +45,9 @@ def _blocks_on(grid: Grid) -> list[Block]:
             break
         for column in range(grid.width):
             if not grid.taken[row, column] and (
-                block := _named(grid, row, column) or _unnamed(grid, row, column)
+                block := _named(grid, row, column)
+                or _unnamed(grid, row, column)
+                or _triangle(grid, row, column)
             ):
                 blocks.append(block)
     blocks += ticked_blocks(grid)
@@ -200,6 +202,20 @@ def _unnamed(grid: Grid, top: int, left: int) -> Block | None:
         is_mirrored = len(products) > 0 and np.mean(np.abs(products - 1) < SLIP) > 0.7
         if n > 1 and (is_isolated or (n > 2 and is_mirrored)) and (is_mirrored or (is_triangle and n > 2)):
             return _with_any_names(grid, rows, left, stride)
+    return None
+
+
+def _triangle(grid: Grid, top: int, left: int) -> Block | None:
+    """One side of an empty diagonal, under a row of names."""
+    if not (top and grid.rows[top][left] in ("", "0") and grid.is_name(grid.at(top - 1, left))):
+        return None
+    n = 0 if grid.is_name(grid.at(top - 1, left - 1)) else len(_names_above(grid, top - 1, left, 1))
+    if n < 3 or top + n > grid.height or grid.has_number_beside(top + n - 1, left, 1, 0):
+        return None
+    given = np.array([[grid.middle(top + i, left + j) > 0 for j in range(n)] for i in range(n)])
+    lower = np.tri(n, k=-1, dtype=bool)
+    if np.array_equal(given, lower) or np.array_equal(given, lower.T):
+        return _with_any_names(grid, list(range(top, top + n)), left, 1)
     return None
 
 

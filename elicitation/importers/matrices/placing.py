@@ -1,13 +1,12 @@
-"""What each block compares, and under which criterion."""
+"""Under which criterion each block compares its items."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from xlsxwriter.utility import xl_col_to_name
-
 from elicitation.importers.matrices.block import Block
+from elicitation.importers.matrices.naming import IGNORE, digits
 from elicitation.importers.matrices.working import (
     PERSON,
     POOLED,
@@ -18,69 +17,6 @@ from elicitation.importers.matrices.working import (
 )
 from elicitation.importers.reading import Reading, Source, mention_of
 from fuzzyweb.text import loose_key, name_key, quoted
-
-IGNORE = "ignore"
-
-
-def name_items(reading: Reading, source: Source) -> None:
-    """Give names to the blocks that have none, and one spelling to those that differ by a slip."""
-    named: list[list[str]] = []
-    for block in reading.blocks:
-        n = len(block.values)
-        block.has_own_names = bool(block.names)
-        if len(block.correction.get("names", ())) == n:
-            block.names = block.correction["names"]
-        elif not block.names:
-            earlier = [b for b in reading.blocks[: reading.blocks.index(block)] if b.file is block.file]
-            of_its_size = (other.names for other in reversed(earlier) if len(other.names) == n)
-            block.names = next(of_its_size, None) or _numbered(n, earlier)
-        elif block.names not in named:
-            block.names = next(
-                (names for names in named if _differ_by_slips(block.names, names)), block.names
-            )
-        if block.names not in named:
-            named.append(block.names)
-    for alike in grouped(reading.blocks, lambda block: tuple(block.names)).values():
-        if source.hierarchy.items and not any(map(source.hierarchy.find, alike[0].names)):
-            _take_the_studys_names(reading, source, alike)
-
-
-def _numbered(n: int, earlier: list[Block]) -> list[str]:
-    """1, 2, 3 for a file's first list without names, and then A1, A2, A3, so that the lists stay apart."""
-    lists = len({block.subject for block in earlier if not block.has_own_names})
-    return [f"{xl_col_to_name(lists - 1) if lists else ''}{number}" for number in range(1, n + 1)]
-
-
-def _differ_by_slips(own: list[str], known: list[str]) -> bool:
-    pairs = [(loose_key(a), loose_key(b)) for a, b in zip(own, known, strict=False) if a != b]
-    is_slip = (
-        len(a) > 4 and get_close_matches(a, [b], cutoff=0.8) and _digits(a) == _digits(b) for a, b in pairs
-    )
-    return len(own) == len(known) and 2 * len(pairs) <= len(own) and all(is_slip)
-
-
-def _digits(text: str) -> list[str]:
-    return re.findall(r"\d+", text)
-
-
-def _take_the_studys_names(reading: Reading, source: Source, alike: list[Block]) -> None:
-    """Numbers stand for the one group of that size. Other names that it does not know are asked about."""
-    names = alike[0].names
-    fitting = {
-        ", ".join(item.name for item in group.items): [item.name for item in group.items]
-        for group in source.hierarchy.groups.values()
-        if len(group.items) == len(names)
-    }
-    if len(fitting) == 1 and (not alike[0].has_own_names or all(map(str.isdigit, names))):
-        reply = next(iter(fitting))
-    else:
-        text = f"The study has no {quoted(names, 4)}, which {alike[0].key} compares. What do they stand for?"
-        choices = {key: f"{key}, in that order" for key in fitting} | {IGNORE: "Nothing: pass over it"}
-        reply = reading.ask(source, f"names {alike[0].key}", text, choices) if fitting else "unknown"
-    for block in alike:
-        block.names = fitting.get(reply, names)
-        if reply in ("", IGNORE):
-            block.correction = block.correction | {"use": block.correction.get("use") or IGNORE}
 
 
 def place(reading: Reading, source: Source) -> None:
@@ -115,7 +51,7 @@ def _parent_named_by(block: Block, candidates: Sequence[str]) -> str:
         mentioned = [name for name in candidates if len(name) > 1 and mention_of(name).search(text)]
         mentioned = [a for a in mentioned if not any(a != b and a in b for b in mentioned)]
         close = get_close_matches(loose_key(text), by_key, cutoff=0.85) if len(text) > 4 else []
-        close = [key for key in close if _digits(key) == _digits(text)]
+        close = [key for key in close if digits(key) == digits(text)]
         if (
             found := _only([name for name in candidates if name == text])
             or by_key.get(loose_key(text))

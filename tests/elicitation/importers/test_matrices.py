@@ -184,3 +184,23 @@ def test_a_list_of_numbered_pairs_is_not_searched_for_chance_matrices(api, empty
     reply = upload(api, empty, "imports", csv(["project", "criterion1", "criterion2", "value"], *rows))
     assert reply.json()["layout"] == "a row per judgement"
     assert weights_of(empty)["1"] == approx(5 / 14)
+
+
+def test_numbered_criteria_are_not_taken_for_numbered_options(api, empty):
+    def numbered(title, *worth):
+        return [*block(consistent(*worth), ["1", "2", "3"], title), []]
+
+    rows = (
+        numbered("K2", 1, 1, 2)
+        + numbered("K1", 2, 1, 1)
+        + numbered("K3", 1, 2, 1)
+        + numbered("Ziel", 4, 2, 1)
+    )
+    [question] = upload(api, empty, "imports", csv(*rows), preview=True).json()["questions"]
+    upload(api, empty, "imports", csv(*rows), replies=json.dumps({question["key"]: "B17:D19"}))
+    assert weights_of(empty, "alternatives") == approx({"A1": 11 / 28, "A2": 8 / 28, "A3": 9 / 28})
+
+
+def test_a_triangle_under_a_row_of_names(api, empty):
+    upload(api, empty, "imports", csv(NAMES, [0, 0, 0], [2, 0, 0], [4, 2, 0]))
+    assert weights_of(empty) == in_proportion(1, 2, 4)

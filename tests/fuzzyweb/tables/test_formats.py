@@ -92,9 +92,10 @@ def test_a_row_of_units_is_no_case():
     assert (len(table.cells), {column.type for column in columns.values()}) == (9, {"number"})
 
 
-def test_repeated_ids_are_not_features():
-    _, columns = columns_of("patient_id,dose\n" + "".join(f"{1000 + n // 3},{n % 7}\n" for n in range(60)))
-    assert columns["patient_id"].type == "ignored"
+@pytest.mark.parametrize("name", ["patient_id", "Study ID #", "ident"])
+def test_repeated_ids_are_not_features(name):
+    _, columns = columns_of(f"{name},dose\n" + "".join(f"{1000 + n // 3},{n % 7}\n" for n in range(60)))
+    assert columns[name].type == "ignored"
 
 
 def test_a_repeated_header_and_the_dots_of_statistical_offices():
