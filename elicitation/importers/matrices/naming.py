@@ -41,8 +41,10 @@ def name_items(reading: Reading, source: Source) -> None:
 
 def part_criteria_from_options(reading: Reading, source: Source) -> None:
     """n + 1 matrices of the items 1 to n may be as many experts', or one of criteria and n of options."""
-    for alike in grouped(reading.blocks, lambda block: (block.file, block.subject)).values():
+    for alike in grouped(reading.blocks, lambda block: block.file).values():
         names = alike[0].names
+        if any(block.names != names for block in alike):  # then the criteria have a matrix of their own
+            continue
         if len(alike) != len(names) + 1 or not all(map(str.isdigit, names)) or all(map(is_a_persons, alike)):
             continue
         titles = {block: next(filter(None, block.captions), "") for block in alike}

@@ -204,3 +204,11 @@ def test_numbered_criteria_are_not_taken_for_numbered_options(api, empty):
 def test_a_triangle_under_a_row_of_names(api, empty):
     upload(api, empty, "imports", csv(NAMES, [0, 0, 0], [2, 0, 0], [4, 2, 0]))
     assert weights_of(empty) == in_proportion(1, 2, 4)
+
+
+def test_numbered_options_under_named_criteria_need_no_question(api, empty):
+    rows = block(consistent(4, 2, 1))
+    for name, worth in zip(NAMES, (3, 1 / 3, 4), strict=True):
+        rows += [[], [name], *block(consistent(worth, 1), ["1", "2"])]
+    upload(api, empty, "imports", csv(*rows))
+    assert weights_of(empty, "alternatives")["1"] == approx((4 * 0.75 + 2 * 0.25 + 0.8) / 7)
