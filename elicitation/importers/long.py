@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from elicitation.design.scales import Answer
 from elicitation.importers.reading import (
-    UNANSWERED,
     File,
     Reading,
     Source,
     Statement,
+    distinct_answers,
     name_given_in,
     plain_name,
     refuse,
@@ -99,7 +99,7 @@ def _rows(table: Table, source: Source) -> pd.DataFrame | None:
     rest = [header for header in cells if header not in found.values()]
     if winner := next((header for header in rest if _names_the_winner(sample, found, header)), None):
         found["winner"] = winner
-    valued = [h for h in rest if h != winner and are_judgements(_distinct(sample[h]), source)]
+    valued = [h for h in rest if h != winner and are_judgements(distinct_answers(sample[h]), source)]
     if "value" not in found and not {"l", "m", "u"} <= found.keys():
         if len(sample) < 2 or not valued:
             raise _lacks("value")
@@ -111,13 +111,13 @@ def _lacks(column: str) -> Refusal:
     return Refusal(f"The header has no column “{column}”. It needs expert, a, b and value.", "file")
 
 
-def _distinct(texts: pd.Series) -> set[str]:
-    return {text for text in texts.unique() if text.casefold() not in UNANSWERED}
-
-
 def _pair_columns(sample: pd.DataFrame, source: Source) -> dict[str, str]:
     """Two columns of names that share all but the first and the last, and seldom agree in a row."""
-    names = {h: _distinct(sample[h]) for h in sample.columns[:MOST_COLUMNS] if (sample[h] != "").mean() > 0.9}
+    names = {
+        h: set(distinct_answers(sample[h]))
+        for h in sample.columns[:MOST_COLUMNS]
+        if (sample[h] != "").mean() > 0.9
+    }
     names = {
         h: own
         for h, own in names.items()

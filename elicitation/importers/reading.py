@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypedDict
 
+import pandas as pd
 from django.utils.translation import gettext
 
 from elicitation.design.hierarchy import Hierarchy
@@ -159,6 +160,11 @@ class Reading:
 
 def refuse(place: str, cause: object) -> Refusal:
     return Refusal(f"In {place}, {cause}.", "file")
+
+
+def distinct_answers(cells: pd.Series) -> list[str]:
+    """In the order in which they first occur."""
+    return [text for text in cells.unique() if text.casefold() not in UNANSWERED]
 
 
 def plain_name(text: str) -> str:

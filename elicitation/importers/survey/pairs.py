@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from elicitation.design.hierarchy import Hierarchy
-from elicitation.importers.reading import UNANSWERED, Source, mention_of
-from elicitation.importers.survey.codes import are_judgements
+from elicitation.importers.reading import Source, distinct_answers, mention_of
+from elicitation.importers.survey.codes import MOST_CODES, are_judgements
 from fuzzyweb.tables import Table
 from fuzzyweb.text import loose_key, name_key
 
@@ -16,7 +16,6 @@ VERSUS = re.compile(r"\s+(?:vs\.?|versus|v\.?)\s+|_vs_|_", re.IGNORECASE)
 TOKEN = re.compile(r"[^\W_]+|\S")
 COPY_NUMBER = re.compile(r" \(\d+\)$")  # which the table reader adds to a repeated header
 LONGEST_NAME = 14  # tokens
-MOST_CODES = 60
 
 
 def pairs_of(table: Table, source: Source) -> dict[str, list[str]]:
@@ -24,12 +23,12 @@ def pairs_of(table: Table, source: Source) -> dict[str, list[str]]:
     cells, hierarchy = table.cells, source.hierarchy
     headers = {header: COPY_NUMBER.sub("", header) for header in cells}
     questions = {header: about.description for header, about in table.declared.items()}
-    answered = {header for header in cells if 0 < len(_distinct(cells[header])) <= MOST_CODES}
+    answered = {header for header in cells if 0 < len(distinct_answers(cells[header])) <= MOST_CODES}
     found: dict[str, list[str]] = {}
     if hierarchy.items:
         for header in cells:
             texts = [headers[header], questions.get(header, "")]
-            in_cells = " | ".join(_distinct(cells[header])) if header in answered else ""
+            in_cells = " | ".join(distinct_answers(cells[header])) if header in answered else ""
             if in_cells:
                 texts += [f"{texts[0]} {texts[1]} | {in_cells}", in_cells]
             found[header] = next(filter(None, (_known_pair_in(text, hierarchy) for text in texts)), [])
@@ -71,13 +70,9 @@ def _is_judged(
     """With no criteria to go by, `start_date` is told from `A_B` by what its cells hold."""
     if "_" in text and "_vs_" not in text.lower() and found:  # then the other pairs must be headed so too
         return any("_".join(pair) == header for header, pair in found.items()) and are_judgements(
-            _distinct(cells), source
+            distinct_answers(cells), source
         )
-    return "_" not in text or are_judgements(_distinct(cells), source)
-
-
-def _distinct(cells: pd.Series) -> list[str]:
-    return [text for text in cells.unique() if text.casefold() not in UNANSWERED]
+    return "_" not in text or are_judgements(distinct_answers(cells), source)
 
 
 def _known_pair_in(text: str, hierarchy: Hierarchy) -> list[str]:
@@ -167,7 +162,7 @@ def _text(tokens: list[re.Match[str]]) -> str:
 
 def _pairs_chosen_between(cells: pd.DataFrame) -> dict[str, list[str]]:
     """Columns whose cells name the winner, beside a word for a tie that all of them share."""
-    words = {header: _distinct(cells[header]) for header in cells}
+    words = {header: distinct_answers(cells[header]) for header in cells}
     words = {
         h: own
         for h, own in words.items()
